@@ -1,0 +1,43 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+setup(
+    name="spacy-smerti",
+    version="0.1.0",
+    description="Semantic text exchange for spaCy: swap an entity and rewrite the words that depended on it",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["spacy_smerti", "spacy_smerti.*"]),
+    package_data={"": ["py.typed", "*.txt", "*.html", "*.css", "*.js"]},
+    install_requires=[
+        "spacy>=3.8,<4",
+        "spacy-transformers>=2.0.3,<3",
+        "transformers>=5,<6",
+        "torch>=2.4",
+        "better-profanity>=0.7,<1",
+        "lemminflect>=0.2.3,<1",
+        "vaderSentiment>=3.3,<4",
+        "wordfreq>=3,<4",
+        "tqdm>=4.60",
+    ],
+    extras_require={
+        "gpu": ["cupy-cuda13x"],
+        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
+    },
+    entry_points={
+        "console_scripts": ["smerti = spacy_smerti.cli:main"],
+        "spacy_factories": [
+            "entity_replacer = spacy_smerti.pipeline.entity_replacer:make_entity_replacer",
+            "similarity_masker = spacy_smerti.pipeline.similarity_masker:make_similarity_masker",
+            "infiller = spacy_smerti.pipeline.infiller:make_infiller",
+            "smerti = spacy_smerti.pipeline.smerti:make_smerti",
+        ],
+        "spacy_architectures": [
+            "spacy-smerti.SentenceEncoder.v1 = spacy_smerti.ml.architectures:build_sentence_encoder",
+            "spacy-smerti.MaskedLM.v1 = spacy_smerti.ml.architectures:build_masked_lm",
+        ],
+    },
+)

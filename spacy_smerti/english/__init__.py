@@ -1,0 +1,1 @@
+"""Articles, agreement, casing and word lists: all that another language would replace."""

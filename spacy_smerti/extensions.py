@@ -1,0 +1,86 @@
+"""The attributes on `doc._`. All of them read and write plain data in `doc.user_data`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc
+
+from .errors import SmertiError
+from .results import Exchange, from_record, to_record
+from .settings import Settings
+
+RECORD_KEY = "spacy_smerti.exchange"
+# The extensions that carry a text's own request, and the setting that each overrides.
+REQUESTS = {"replacement_entity": "entity", "mask_rate": "mask_rate", "instead_of": "instead_of"}
+
+
+def requested_settings(doc: Doc) -> dict[str, Any]:
+    values = {setting: _get_request(name, doc) for name, setting in REQUESTS.items()}
+    return {setting: value for setting, value in values.items() if value is not None}
+
+
+def _get_request(name: str, doc: Doc) -> Any:
+    return doc.user_data.get(("._.", name, None, None))
+
+
+def _set_request(name: str, doc: Doc, value: Any) -> None:
+    if value is not None:
+        Settings(**{REQUESTS[name]: value})
+        # A NumPy scalar from a data frame is not plain data.
+        value = float(value) if name == "mask_rate" else str(value)
+    doc.user_data["._.", name, None, None] = value
+
+
+def get_exchange(doc: Doc) -> Exchange | None:
+    record = doc.user_data.get(RECORD_KEY)
+    return None if record is None else from_record(doc, record)
+
+
+def set_exchange(doc: Doc, exchange: Exchange) -> None:
+    if not isinstance(exchange, Exchange) or (exchange.doc is not doc and exchange.doc.text != doc.text):
+        raise SmertiError("doc._.exchange takes an Exchange of this text: use dataclasses.replace(doc._.exchange, ...).")
+    doc.user_data[RECORD_KEY] = to_record(exchange)
+
+
+def _get_replaced(doc: Doc) -> str:
+    exchange = get_exchange(doc)
+    return exchange.text if exchange else doc.text
+
+
+def _get_masked(doc: Doc) -> str:
+    exchange = get_exchange(doc)
+    return exchange.masked if exchange else doc.text
+
+
+def _get_variants(doc: Doc) -> list[str]:
+    exchange = get_exchange(doc)
+    return [variant.text for variant in exchange.variants] if exchange else [doc.text]
+
+
+_ACCESSORS: dict[str, tuple[Callable, Callable | None]] = {
+    **{name: (partial(_get_request, name), partial(_set_request, name)) for name in REQUESTS},
+    "exchange": (get_exchange, set_exchange),
+    "replaced": (_get_replaced, None),
+    "masked": (_get_masked, None),
+    "variants": (_get_variants, None),
+}
+
+
+def _is_ours(name: str) -> bool:
+    # By module, not identity: a worker process gets copies of its parent's getters.
+    getter = Doc.get_extension(name)[2]
+    return getattr(getattr(getter, "func", getter), "__module__", None) == __name__
+
+
+def register_extensions() -> None:
+    """Add the attributes to `doc._`. Components do this; call it to read stored `Doc`s without a pipeline."""
+    for name in _ACCESSORS:
+        if Doc.has_extension(name) and not _is_ours(name):
+            raise SmertiError(
+                f"spacy-smerti needs the extension doc._.{name}, but other code has registered it. "
+                f"Rename that one, or call Doc.remove_extension({name!r}) before adding the component."
+            )
+    for name, (getter, setter) in _ACCESSORS.items():
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, getter=getter, setter=setter)

@@ -1,0 +1,1 @@
+"""Thinc architectures and the PyTorch code behind them. Nothing else imports torch."""

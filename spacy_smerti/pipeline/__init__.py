@@ -1,0 +1,1 @@
+"""The spaCy components. Every pipeline imports these modules, so they import no model code."""
