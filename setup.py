@@ -21,10 +21,12 @@ setup(
         "lemminflect>=0.2.3,<1",
         "vaderSentiment>=3.3,<4",
         "wordfreq>=3,<4",
+        "openpyxl>=3.1,<4",
         "tqdm>=4.60",
     ],
     extras_require={
         "gpu": ["cupy-cuda13x"],
+        "ray": ["ray[data]>=2.50,<3"],
         "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
     },
     entry_points={
@@ -38,6 +40,10 @@ setup(
         "spacy_architectures": [
             "spacy-smerti.SentenceEncoder.v1 = spacy_smerti.ml.architectures:build_sentence_encoder",
             "spacy-smerti.MaskedLM.v1 = spacy_smerti.ml.architectures:build_masked_lm",
+            "spacy-smerti.Transformer.v1 = spacy_smerti.ml.seq2seq.architectures:build_transformer",
+            "spacy-smerti.RNN.v1 = spacy_smerti.ml.seq2seq.architectures:build_rnn",
         ],
+        "spacy_augmenters": ["spacy-smerti.Augmenter.v1 = spacy_smerti.training.augmenter:make_augmenter"],
+        "spacy_readers": ["spacy-smerti.Corpus.v1 = spacy_smerti.training.reader:make_reader"],
     },
 )

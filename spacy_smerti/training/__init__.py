@@ -1,0 +1,1 @@
+"""Corpus preparation and readers, training masks, and the augmenter."""
