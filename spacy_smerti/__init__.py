@@ -4,5 +4,6 @@ from .edits import Edit
 from .errors import SmertiError
 from .extensions import register_extensions
 from .results import Exchange
+from .review import render
 
-__all__ = ["Edit", "Exchange", "SmertiError", "register_extensions"]
+__all__ = ["Edit", "Exchange", "SmertiError", "register_extensions", "render"]

@@ -53,6 +53,11 @@ class Exchange:
         words = self._other_words()
         return sum(fills.overlaps(*word) for word in words) / max(1, len(words))
 
+    def _repr_html_(self) -> str:
+        from .review import render  # It imports this module.
+
+        return render(self)
+
     def _other_words(self) -> list[Offsets]:
         mentions = Ranges((span.start_char, span.end_char) for span in self.mentions)
         words = [(token.idx, token.idx + len(token)) for token in self.doc if is_word(token.text)]
