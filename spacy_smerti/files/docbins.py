@@ -1,0 +1,61 @@
+"""Reading `.spacy` files, and folders of them, one shard at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import SmertiError
+from .decoding import unpack
+from .formats import format_from_name
+from .rows import Row
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+    from spacy.vocab import Vocab
+
+
+def find_shards(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    shards = sorted(
+        file
+        for file in path.rglob("*")
+        if file.is_file() and not file.name.startswith(".") and format_from_name(file.name) == "spacy"
+    )
+    if not shards:
+        raise SmertiError(f"{path} is a folder with no .spacy file in it. Give a file, or a folder of .spacy shards.")
+    return shards
+
+
+def read_docs(path: str | Path, vocab: Vocab | None = None) -> Iterator[Doc]:
+    """The `Doc`s of a `.spacy` file, or of a folder's shards in the order of their names."""
+    for shard in find_shards(Path(path)):
+        try:
+            with shard.open("rb") as file:
+                data = unpack(file)[1].read()
+        except (OSError, EOFError) as error:
+            raise SmertiError(f"Can't read {shard}: {error}. Check the path and the file.") from error
+        yield from parse_docs(str(shard), data, vocab)
+
+
+def parse_docs(name: str, data: bytes, vocab: Vocab | None) -> Iterator[Doc]:
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    try:
+        # A vocabulary for each shard, unless one is given, so that its strings go when it does.
+        yield from DocBin(store_user_data=True).from_bytes(data).get_docs(Vocab() if vocab is None else vocab)
+    except (ValueError, KeyError, TypeError, IndexError, AssertionError) as error:
+        raise SmertiError(f"{name} is damaged, or is not a .spacy file. Write it again with DocBin.to_disk.") from error
+
+
+def rows_from_docs(docs: Iterable[Doc], text_field: str) -> Iterator[Row]:
+    from ..extensions import requested_settings
+
+    for number, doc in enumerate(docs, 1):
+        fields: dict[str, Any] = {text_field: doc.text, **requested_settings(doc)}
+        if doc.cats:
+            fields["cats"] = dict(doc.cats)
+        yield Row(number, fields, doc=doc)

@@ -1,0 +1,62 @@
+"""Telling a file's format, by its name or else by its first bytes."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from ..errors import SmertiError
+from .decoding import Line, TextSource
+from .delimited import find_delimiter
+from .tables import HEADER_SEARCH_ROWS
+
+FORMATS = ("text", "csv", "tsv", "json", "jsonl", "xlsx", "spacy")
+_SUFFIXES = {**{f".{name}": name for name in FORMATS}, ".txt": "text", ".tab": "tsv", ".ndjson": "jsonl"}
+_READABLE_MAGIC = {b"PK\x03\x04": "xlsx", b"\x78\x9c": "spacy"}
+_UNREADABLE_MAGIC = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"%PDF-": "a PDF",
+    b"PAR1\x15": "a Parquet file",
+    b"BZh91AY": "compressed with bzip2",
+    b"\xfd7zXZ": "compressed with xz",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
+    b"{\\rtf": "rich text",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# Text has a stray control character at most; about a tenth of random bytes are one.
+_BINARY_SHARE = 0.05
+_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{"\]])')
+
+
+def format_from_name(name: str) -> str | None:
+    return _SUFFIXES.get(PurePath(name.lower().removesuffix(".gz")).suffix)
+
+
+def binary_format(name: str, head: bytes) -> str | None:
+    for magic, description in _UNREADABLE_MAGIC.items():
+        if head.startswith(magic):
+            raise SmertiError(f"{name} is {description}, which can't be read. Save it as CSV, xlsx or JSON Lines.")
+    return next((found for magic, found in _READABLE_MAGIC.items() if head.startswith(magic)), None)
+
+
+def refuse_binary(source: TextSource) -> None:
+    if len(_CONTROL.findall(source.head)) > max(8, _BINARY_SHARE * len(source.head)):
+        raise SmertiError(f"{source.name} is not text. Give one of: {', '.join(FORMATS)}; or pass --encoding.")
+
+
+def text_format(source: TextSource, named: str | None, text_fields: Sequence[str]) -> str:
+    """The format of a text file, given the one that its name suggests, if any."""
+    if named not in (None, "text"):
+        return named
+    lines = [Line(*line) for line in enumerate(source.head.splitlines(keepends=True)[:HEADER_SEARCH_ROWS], 1)]
+    if _JSON_START.match(source.head):
+        seen = "json" if source.head.lstrip().startswith("[") else "jsonl"
+    elif delimiter := find_delimiter(lines[:1] if named else lines, text_fields):
+        seen = "tsv" if delimiter == "\t" else "csv"
+    else:
+        return "text"
+    if named:
+        raise SmertiError(
+            f"{source.name} is named as plain text but starts like {seen.upper()}. "
+            f"Rename it to .{seen}, or pass --input-format {seen} or --input-format text."
+        )
+    return seen

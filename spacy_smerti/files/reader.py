@@ -1,0 +1,120 @@
+"""Opening a file of any format as a stream of rows."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from ..errors import SmertiError
+from .decoding import TextSource, unpack
+from .delimited import DelimitedTable
+from .docbins import parse_docs, read_docs, rows_from_docs
+from .formats import binary_format, format_from_name, refuse_binary, text_format
+from .json_rows import read_json
+from .rows import Row, with_text
+from .tables import Header
+
+if TYPE_CHECKING:
+    from spacy.vocab import Vocab
+
+STANDARD_STREAM = "-"
+
+
+class RowReader:
+    """A context manager that yields the rows of a file, a folder of `.spacy` shards or standard input (`-`) once.
+
+    The text is in the first of `text_fields` that a row has. Empty rows are left out.
+    """
+
+    format: str
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        text_fields: Sequence[str] = ("text",),
+        format: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        vocab: Vocab | None = None,
+    ) -> None:
+        self.name = "standard input" if path == STANDARD_STREAM else str(path)
+        self.text_fields = text_fields
+        # Only tables have these.
+        self.header: Header | None = None
+        self.delimiter: str | None = None
+        with ExitStack() as self._resources, self._explaining_errors():
+            self._rows = self._open(path, format, encoding, sheet, vocab)
+            self._resources = self._resources.pop_all()
+
+    def __enter__(self) -> RowReader:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._resources.close()
+
+    def __iter__(self) -> Iterator[Row]:
+        with self._explaining_errors():
+            for row in self._rows:
+                yield with_text(row, self.text_fields)
+
+    def _open(
+        self, path: str | Path, format: str | None, encoding: str | None, sheet: str | None, vocab: Vocab | None
+    ) -> Iterable[Row]:
+        text_field = self.text_fields[0]
+        if path != STANDARD_STREAM and Path(path).is_dir():
+            self.format = "spacy"
+            return rows_from_docs(read_docs(path, vocab), text_field)
+        is_standard = path == STANDARD_STREAM
+        file = sys.stdin.buffer if is_standard else self._resources.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        head, stream = unpack(file)
+        named = format or format_from_name(str(path))
+        self.format = binary_format(self.name, head) or named or "text"
+        if self.format == "spacy":
+            return rows_from_docs(parse_docs(self.name, stream.read(), vocab), text_field)
+        if self.format == "xlsx":
+            return self._open_workbook(stream, sheet)
+        source = TextSource(self.name, head, stream, encoding)
+        refuse_binary(source)
+        self.format = format or text_format(source, named, self.text_fields)
+        if self.format in ("json", "jsonl"):
+            return read_json(source, text_field)
+        if self.format == "text" or not source.head.strip():
+            lines = (line for line in source.lines() if line.text.strip())
+            return (Row(number, {text_field: text.rstrip("\r\n")}, problem=problem) for number, text, problem in lines)
+        table = DelimitedTable(source, self.text_fields, "\t" if self.format == "tsv" else ",")
+        self.header, self.delimiter = table.header, table.delimiter
+        return table
+
+    def _open_workbook(self, stream: IO[bytes], sheet: str | None) -> Iterable[Row]:
+        from .workbook import WorkbookTable
+
+        # A zip is read from its end, which a pipe and gzip don't allow.
+        copy = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(stream, copy)
+        table = WorkbookTable(self.name, copy, self.text_fields, sheet, self._resources)
+        self.header = table.header
+        return table
+
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, zlib.error) as error:
+            raise SmertiError(f"{self.name} is a damaged or incomplete gzip file. Copy or fetch it again.") from error
+        except UnicodeError as error:
+            raise SmertiError(f"Can't decode {self.name}: {error}. Check --encoding.") from error
+        except OSError as error:
+            raise SmertiError(f"Can't read {self.name}: {error.strerror or error}. Check the path and file.") from error
+
+
+def read_rows(path: str | Path, **options: Any) -> Iterator[Row]:
+    """The rows of a file, with the options of `RowReader`."""
+    with RowReader(path, **options) as reader:
+        yield from reader
