@@ -8,6 +8,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from .alignment import carry_over
 from .edits import Edit, Offsets, Ranges, splice
 from .errors import SmertiError
 
@@ -53,8 +54,12 @@ class Exchange:
         words = self._other_words()
         return sum(fills.overlaps(*word) for word in words) / max(1, len(words))
 
+    def to_doc(self) -> Doc:
+        """The new text as a `Doc`, with the entities, span groups, sentence starts and categories carried over."""
+        return carry_over(self.doc, self.edits, self.entity)
+
     def _repr_html_(self) -> str:
-        from .review import render  # It imports this module.
+        from .review.display import render  # It imports this module.
 
         return render(self)
 
