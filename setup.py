@@ -22,6 +22,7 @@ setup(
         "vaderSentiment>=3.3,<4",
         "wordfreq>=3,<4",
         "openpyxl>=3.1,<4",
+        "safetensors>=0.4",
         "tqdm>=4.60",
     ],
     extras_require={
@@ -44,6 +45,11 @@ setup(
             "spacy-smerti.RNN.v1 = spacy_smerti.ml.seq2seq.architectures:build_rnn",
         ],
         "spacy_augmenters": ["spacy-smerti.Augmenter.v1 = spacy_smerti.training.augmenter:make_augmenter"],
+        "spacy_callbacks": ["spacy-smerti.Progress.v1 = spacy_smerti.training.schedules:make_progress"],
+        "thinc_schedules": [
+            "spacy-smerti.Noam.v1 = spacy_smerti.training.schedules:noam",
+            "spacy-smerti.Resumed.v1 = spacy_smerti.training.schedules:resumed",
+        ],
         "spacy_readers": ["spacy-smerti.Corpus.v1 = spacy_smerti.training.reader:make_reader"],
     },
 )

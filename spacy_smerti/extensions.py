@@ -39,7 +39,9 @@ def get_exchange(doc: Doc) -> Exchange | None:
 
 def set_exchange(doc: Doc, exchange: Exchange) -> None:
     if not isinstance(exchange, Exchange) or (exchange.doc is not doc and exchange.doc.text != doc.text):
-        raise SmertiError("doc._.exchange takes an Exchange of this text: use dataclasses.replace(doc._.exchange, ...).")
+        raise SmertiError(
+            "doc._.exchange takes an Exchange of this text: use dataclasses.replace(doc._.exchange, ...)."
+        )
     doc.user_data[RECORD_KEY] = to_record(exchange)
 
 

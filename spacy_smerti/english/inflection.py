@@ -1,0 +1,61 @@
+"""Word forms: plurals, verb forms and degrees, and whether a noun can be counted."""
+
+import lemminflect
+
+from .lexicon import frequency, look_up
+from .wordlists import BARE_NOUNS, MASS_NOUNS, PLURAL_NOUNS, SAME_IN_PLURAL
+
+POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
+# Where the dictionary's first plural is not the everyday one.
+EVERYDAY_PLURALS = {"person": "people", **{noun: noun for noun in SAME_IN_PLURAL}}
+# A noun whose plural is this common, against its singular, is taken to need a determiner.
+COUNTED_SHARE = 0.2
+
+
+def inflect(lemma: str, tag: str) -> str:
+    """The form of a lemma for a Penn tag. The letters that stay keep their case: iPhone, iPhones."""
+    lower = lemma.lower()
+    if tag in ("NN", "VB", "JJ", "RB") or not lower[-1:].isalpha() or not lower.isascii():
+        return lemma
+    if tag == "NNS" and lemma.isupper() and not look_up(lower).tags:
+        return f"{lemma}s"
+    if tag == "NNS" and lower in EVERYDAY_PLURALS:
+        form = EVERYDAY_PLURALS[lower]
+    elif tag in ("JJR", "JJS"):
+        forms = lemminflect.getAllInflections(lower, "ADJ").get(tag)
+        form = forms[0] if forms else lower
+        return form if forms else f"{'more' if tag == 'JJR' else 'most'} {lemma}"
+    else:
+        form = next(iter(lemminflect.getInflection(lower, tag)), lower)
+    same = next((i for i, (old, new) in enumerate(zip(lower, form, strict=False)) if old != new), len(lower))
+    return form.upper() if lemma.isupper() and len(lemma) > 1 else lemma[: min(same, len(form))] + form[same:]
+
+
+def is_plural(noun: str) -> bool:
+    lower = noun.lower()
+    tags = look_up(lower).tags
+    if lower in PLURAL_NOUNS:
+        return True
+    if "NNS" in tags or "NN" in tags:
+        return tags.get("NNS", lower) != lower and lower not in MASS_NOUNS
+    # An unknown word that starts with a capital is a name, as in "Paris".
+    return lower.endswith("s") and not lower.endswith(("ss", "us", "is")) and not noun.istitle() and not noun.isupper()
+
+
+def is_mass(noun: str) -> bool:
+    if noun in SAME_IN_PLURAL or noun in PLURAL_NOUNS:
+        return False
+    return noun in MASS_NOUNS or look_up(noun).tags.get("NNS") == noun
+
+
+def needs_determiner(noun: str) -> bool:
+    """Whether the singular can't stand alone: "a car", but "soup"."""
+    if noun in BARE_NOUNS or noun in SAME_IN_PLURAL or is_mass(noun) or "NN" not in look_up(noun).tags:
+        return False
+    plurals = lemminflect.getAllInflections(noun, "NOUN").get("NNS", ())
+    return noun not in plurals or form_share(noun, "NNS") >= COUNTED_SHARE
+
+
+def form_share(lemma: str, tag: str) -> float:
+    """How common a form is, against its lemma."""
+    return frequency(inflect(lemma, tag)) / frequency(lemma)

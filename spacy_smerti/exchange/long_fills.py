@@ -1,0 +1,93 @@
+"""Fills that one mask can't find: a noun with a new article, a rare word of several subwords, and a compound."""
+
+import re
+from collections.abc import Sequence
+
+from ..english.articles import indefinite_article
+from ..english.inflection import is_mass
+from ..english.lexicon import look_up
+from ..ml.protocol import Cloze, Guesses, InfillerModel, Placement
+from .draft import Gap
+from .steering import COMMONNESS, Steering
+
+# Only a word this related to the original entity is worth more passes: better fills against time.
+CLOSELY_TIED = 0.45
+SHORT_CONTEXT = 35
+# About the log probability of each article, which a guess that follows it takes for granted.
+ARTICLE_COST = {"a": -0.7, "an": -2.0}
+# A rare word is scored if it would win with this log probability: more rare words against time.
+HOPED_FOR = -7.0
+# A modifier is written only where the model is this sure of it.
+MIN_MODIFIER_LOG_PROB = -3.0
+
+_ENDS_IN_ARTICLE = re.compile(r"\b(an?) $", re.IGNORECASE)
+
+Task = tuple[Steering, Gap]
+
+
+def is_closely_tied(steering: Steering, gap: Gap) -> bool:
+    return float(steering.space.vector(gap.old.lower()) @ steering.original) > CLOSELY_TIED
+
+
+def try_articles(tasks: Sequence[Task], model: InfillerModel) -> None:
+    """ "I need sunscreen" may become "I need an umbrella", and "a hat" may too."""
+    trials = [(steering, gap, *trial) for steering, gap in tasks for trial in _article_clozes(steering, gap)]
+    for (steering, gap, article, is_added, _), (guesses,) in zip(
+        trials, model.guess([t[-1] for t in trials]), strict=True
+    ):
+        fitting = {
+            word: log_prob + ARTICLE_COST[article]
+            for word, log_prob in guesses.items()
+            if indefinite_article(word) == article and not is_mass(word)
+        }
+        _improve(steering, gap, fitting, f"{article} " if is_added else "")
+
+
+def _article_clozes(steering: Steering, gap: Gap) -> list[tuple[str, bool, Cloze]]:
+    if gap.tag != "NN":
+        return []
+    (before, after), wanted = steering.draft.cloze([gap], SHORT_CONTEXT)
+    if present := _ENDS_IN_ARTICLE.search(before):
+        other = "an" if present[1].lower() == "a" else "a"
+        return [(other, False, Cloze([f"{before[: present.start()]}{other} ", after], wanted))]
+    is_bare = gap.head.dep_ in ("dobj", "attr") and gap.head.left_edge.idx >= gap.start and gap.case == "as_given"
+    return [(article, True, Cloze([f"{before}{article} ", after], wanted)) for article in ARTICLE_COST if is_bare]
+
+
+def try_rare_words(tasks: Sequence[Task], unscored: dict[Gap, list[str]], model: InfillerModel) -> None:
+    """Score the most promising of the associates that are too long for one mask."""
+    trials = []
+    for steering, gap in tasks:
+        for word in [word for word in unscored.get(gap, ()) if steering.is_new(word, gap)][:1]:
+            pull = float(steering.pull(steering.space.vectors([word]), gap)[0])
+            hope = HOPED_FOR - COMMONNESS * look_up(word).log_frequency + pull - gap.keep_score
+            if hope > (gap.fill.gain if gap.fill else 0.0):
+                before, after = steering.draft.cloze([gap], SHORT_CONTEXT).pieces
+                before = _ENDS_IN_ARTICLE.sub(f"{indefinite_article(word)} ", before)
+                trials.append((steering, gap, Placement(before, word, after)))
+    for (steering, gap, placement), log_prob in zip(trials, model.score([trial[2] for trial in trials]), strict=True):
+        _improve(steering, gap, {placement.phrase: log_prob})
+
+
+def try_modifiers(tasks: Sequence[Task], model: InfillerModel) -> None:
+    """Where a compound became one noun, look for a word that makes it a compound again: "soy sauce"."""
+    shrunk = [(s, gap, gap.fill) for s, gap in tasks if " " in gap.old and gap.fill and " " not in gap.fill.words]
+    clozes = []
+    for steering, gap, fill in shrunk:
+        before, after = steering.draft.cloze([gap], SHORT_CONTEXT).pieces
+        clozes.append(Cloze([before, f" {fill.words}{after}"], [[]]))
+    for (steering, gap, fill), (guesses,) in zip(shrunk, model.guess(clozes), strict=True):
+        words = [
+            word
+            for word, log_prob in guesses.items()
+            if log_prob > MIN_MODIFIER_LOG_PROB and steering.is_modifier(word, gap) and word not in fill.words
+        ]
+        if words:
+            modifier = words[int(steering.pull(steering.space.vectors(words), gap).argmax())]
+            steering.take(gap, fill._replace(words=f"{modifier} {fill.words}"))
+
+
+def _improve(steering: Steering, gap: Gap, guesses: Guesses, article: str = "") -> None:
+    fill = steering.best(gap, guesses)
+    if fill and (gap.fill is None or fill.gain > gap.fill.gain):
+        steering.take(gap, fill._replace(words=article + fill.words))

@@ -1,0 +1,99 @@
+"""Word and phrase vectors from the sentence encoder, each computed once."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy
+
+from ..english.lexicon import common_words
+
+logger = logging.getLogger("spacy_smerti")
+
+TABLE_FORMAT = 1
+# Vectors kept besides the table's: memory against encoding a rare word again.
+MAX_REMEMBERED = 20_000
+
+_SPACES: WeakValueDictionary[int, "WordSpace"] = WeakValueDictionary()
+
+
+def space_of(encoder: Any) -> "WordSpace":
+    """Components whose encoders have the same weights share one space."""
+    weights = encoder.load()
+    space = _SPACES.get(id(weights))
+    if space is None or space.encoder.load() is not weights:
+        space = _SPACES[id(weights)] = WordSpace(encoder)
+    return space
+
+
+class WordSpace:
+    """A table for common words, cached on disk, and a bounded memory for everything else."""
+
+    def __init__(self, encoder: Any) -> None:
+        self.encoder = encoder
+        self.words, self.table = self._read_or_build_table()
+        self.known = dict(zip(self.words, self.table, strict=True))
+        self._others: dict[str, numpy.ndarray] = {}
+
+    @cached_property
+    def sentiment_axis(self) -> numpy.ndarray:
+        """Points from words of blame to words of praise."""
+        praise = self.vectors(["good", "great", "excellent", "wonderful", "love", "perfect", "best", "recommend", "fresh", "reliable"])
+        blame = self.vectors(["bad", "awful", "terrible", "poor", "hate", "broken", "worst", "avoid", "stale", "useless"])
+        axis = praise.mean(0) - blame.mean(0)
+        return axis / numpy.linalg.norm(axis)
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Encode in one batch those of `texts`, in lower case, that are new."""
+        wanted = {text for text in texts if text not in self.known}
+        if len(self._others) > MAX_REMEMBERED:
+            self._others = {text: vector for text, vector in self._others.items() if text in wanted}
+        new = sorted(wanted.difference(self._others))
+        if new:
+            self._others.update(zip(new, self.encoder.predict(new), strict=True))
+
+    def vectors(self, texts: Sequence[str]) -> numpy.ndarray:
+        if not all(text in self.known or text in self._others for text in texts):
+            self.prepare(texts)
+        rows = [self.known[text] if text in self.known else self._others[text] for text in texts]
+        return numpy.array(rows, dtype="float32").reshape(len(texts), self.table.shape[1])
+
+    def vector(self, text: str) -> numpy.ndarray:
+        return self.vectors([text])[0]
+
+    def nearest(self, directions: numpy.ndarray, count: int) -> list[list[str]]:
+        """For each row of `directions`, the common words that lie furthest along it, in that order."""
+        found = []
+        for start in range(0, len(directions), 256):
+            for scores in directions[start : start + 256] @ self.table.T:
+                best = numpy.argpartition(scores, -count)[-count:]
+                found.append([self.words[row] for row in best[numpy.argsort(-scores[best])]])
+        return found
+
+    def _read_or_build_table(self) -> tuple[list[str], numpy.ndarray]:
+        path = _cache_folder() / f"words-{TABLE_FORMAT}-{self.encoder.fingerprint()}.npz"
+        try:
+            with numpy.load(path) as stored:
+                return stored["words"].tolist(), stored["table"]
+        except Exception as error:
+            logger.info("Encoding common words, once, as %s can't be read: %s", path, error)
+        words = common_words()
+        table = self.encoder.predict(words)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
+                numpy.savez(draft, words=numpy.array(words), table=table)
+            os.replace(draft.name, path)
+        except OSError as error:
+            logger.warning("Can't cache word vectors (%s), so each start is slow. Set SMERTI_CACHE to a folder.", error)
+        return words, table
+
+
+def _cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "spacy-smerti")
+    return Path(os.environ.get("SMERTI_CACHE") or default)

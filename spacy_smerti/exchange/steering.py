@@ -1,0 +1,124 @@
+"""Which of an infiller's guesses may fill a gap, and which of those leads toward the new entity."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy
+
+from ..english.lexicon import CACHED_WORDS, FUNCTION_WORDS, carries_sentiment, is_offensive, look_up
+from ..english.wordlists import NUMBERS
+from ..ml.protocol import Guesses
+from .draft import Draft, Fill, Gap
+from .fit import log_fit
+from .masking import MAX_SLANT, original_words
+from .space import WordSpace
+
+# What a fill's cosine with each of three things is worth, in nats. Together they are the analogy
+# "old word - old entity + new entity": a higher pull adapts more, and reads worse.
+TOWARD_ENTITY = 14.0
+TOWARD_OLD_WORD = 4.0
+AWAY_FROM_ORIGINAL = 4.0
+# Closer than this to the entity is a synonym, and earns no more.
+SYNONYM = 0.65
+# The old word can't earn its full likeness to itself, or it would always stay.
+OLD_WORD_LIKENESS = 0.6
+# How far a word's plain commonness is discounted, so that "thing" doesn't beat "rice".
+COMMONNESS = 0.5
+# A fill may be this many nats less fluent than the old word, or than a fluent word if that is less.
+MAX_FLUENCY_LOSS = 2.0
+FLUENT = 4.0
+N_ASSOCIATES = 60
+# For variants after the first: how much chance enters, and how much worse than the old word a fill may be.
+VARIANT_NOISE = 1.0
+VARIANT_ALLOWANCE = 3.0
+
+
+@lru_cache(CACHED_WORDS)
+def is_safe(words: str) -> bool:
+    """A fill brings no sentiment, negation or obscenity of its own."""
+    return all(word.isalpha() and not carries_sentiment(word) and not is_offensive(word) for word in words.split())
+
+
+@lru_cache(CACHED_WORDS)
+def _suits_tag(words: str, tag: str) -> bool:
+    head = words.rpartition(" ")[2]
+    if tag[:2] not in ("NN", "VB", "JJ"):
+        return bool(look_up(head).tags) or head in FUNCTION_WORDS
+    tag = {"NNP": "NN", "NNPS": "NNS"}.get(tag, tag)
+    return len(head) > 2 and tag in look_up(head).tags and head not in FUNCTION_WORDS and head not in NUMBERS
+
+
+class Steering:
+    """Scores the fills of one draft."""
+
+    def __init__(self, draft: Draft, space: WordSpace) -> None:
+        self.draft, self.space = draft, space
+        request = draft.request
+        entity = (request.exchange.entity or "").lower()
+        self.entity = space.vector(entity)
+        self.original = space.vector(original_words(request) or entity)
+        self._stems = tuple(word[: max(4, len(word) - 2)] for word in entity.split() if word not in FUNCTION_WORDS)
+        self._used = {lemma for word in [*request.text.lower, *entity.split()] for lemma in look_up(word).lemmas}
+        self._taken: dict[str, Gap] = {}
+
+    def direction(self, gap: Gap) -> numpy.ndarray:
+        old = self.space.vector(gap.old.lower())
+        return TOWARD_ENTITY * self.entity + TOWARD_OLD_WORD * old - AWAY_FROM_ORIGINAL * self.original
+
+    def set_associates(self, gap: Gap, nearest: Sequence[str]) -> None:
+        gap.associates = [word for word in nearest if self._may_fill(word, gap)][:N_ASSOCIATES]
+
+    def pull(self, vectors: numpy.ndarray, gap: Gap) -> numpy.ndarray:
+        return (
+            TOWARD_ENTITY * numpy.minimum(vectors @ self.entity, SYNONYM)
+            + TOWARD_OLD_WORD * numpy.minimum(vectors @ self.space.vector(gap.old.lower()), OLD_WORD_LIKENESS)
+            - AWAY_FROM_ORIGINAL * (vectors @ self.original)
+        )
+
+    def weigh_old_words(self, gap: Gap, guesses: Guesses) -> None:
+        log_prob, log_frequency = log_fit(gap.head.text, guesses, self.space), look_up(gap.head.lower_).log_frequency
+        pull = float(self.pull(self.space.vectors([gap.old.lower()]), gap)[0])
+        gap.keep_fluency = log_prob - log_frequency
+        gap.keep_score = log_prob - COMMONNESS * log_frequency + pull
+        gap.keep_score -= 0.0 if self.draft.noise is None else VARIANT_ALLOWANCE
+
+    def best(self, gap: Gap, guesses: Guesses) -> Fill | None:
+        """The guess that gains most over the old words, if any does."""
+        options: Guesses = {}
+        for guess, log_prob in guesses.items():
+            # In the middle of a sentence, a capital marks a name.
+            words = guess if gap.case == "as_given" else guess.lower()
+            if words.islower() and self._may_fill(words, gap) and log_prob > options.get(words, -numpy.inf):
+                options[words] = log_prob
+        if not options:
+            return None
+        vectors = self.space.vectors(list(options))
+        log_probs = numpy.array(list(options.values()))
+        log_frequencies = numpy.array([look_up(words.rpartition(" ")[2]).log_frequency for words in options])
+        fluencies = log_probs - log_frequencies
+        gains = log_probs - COMMONNESS * log_frequencies + self.pull(vectors, gap) - gap.keep_score
+        is_good = (gains > 0) & (fluencies > min(gap.keep_fluency, FLUENT) - MAX_FLUENCY_LOSS)
+        is_good &= abs(vectors @ self.space.sentiment_axis) < MAX_SLANT
+        if not is_good.any():
+            return None
+        noise = 0.0 if self.draft.noise is None else VARIANT_NOISE * self.draft.noise.gumbel(size=len(gains))
+        index = int(numpy.where(is_good, gains + noise, -numpy.inf).argmax())
+        return Fill(list(options)[index], float(gains[index]), float(fluencies[index]) - gap.keep_fluency)
+
+    def take(self, gap: Gap, fill: Fill) -> None:
+        gap.fill = fill
+        self._taken.update((lemma, gap) for word in fill.words.split() for lemma in look_up(word).lemmas)
+
+    def is_new(self, word: str, gap: Gap) -> bool:
+        """Neither the text nor another fill has it, and it is no echo of the entity."""
+        lemmas = look_up(word).lemmas
+        is_free = lemmas.isdisjoint(self._used) and all(self._taken.get(lemma, gap) is gap for lemma in lemmas)
+        return is_free and not word.startswith(self._stems) and word not in gap.spent
+
+    def is_modifier(self, word: str, gap: Gap) -> bool:
+        return (_suits_tag(word, "NN") or _suits_tag(word, "JJ")) and is_safe(word) and self.is_new(word, gap)
+
+    def _may_fill(self, words: str, gap: Gap) -> bool:
+        if not _suits_tag(words, gap.tag) or not is_safe(words):
+            return False
+        return all(word in FUNCTION_WORDS or self.is_new(word, gap) for word in words.split())

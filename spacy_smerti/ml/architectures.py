@@ -1,0 +1,17 @@
+"""The registered architectures. Model code is imported when one is built, not when spaCy starts."""
+
+from thinc.api import Model
+
+
+def build_sentence_encoder(name: str) -> Model:
+    """A sentence-transformers model with mean pooling, from a hub name or a folder."""
+    from .encoder import SentenceEncoder
+
+    return SentenceEncoder(name)
+
+
+def build_masked_lm(name: str) -> Model:
+    """A pretrained masked language model, from a hub name or a folder."""
+    from .masked_lm import MaskedLM
+
+    return MaskedLM(name)

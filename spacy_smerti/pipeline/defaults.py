@@ -1,0 +1,13 @@
+"""The default models and settings, as config."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..settings import Settings
+
+ENCODER = {"@architectures": "spacy-smerti.SentenceEncoder.v1", "name": "sentence-transformers/all-MiniLM-L6-v2"}
+MASKED_LM = {"@architectures": "spacy-smerti.MaskedLM.v1", "name": "distilbert/distilroberta-base"}
+
+
+def default_settings(names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(Settings(), name) for name in names}
