@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 from spacy.tokens import Doc, Span
 
@@ -110,7 +110,7 @@ def from_record(doc: Doc, record: dict[str, Any]) -> Exchange:
 
     def span(offsets: Offsets) -> Span:
         # A later component may have merged tokens.
-        return doc.char_span(*offsets, alignment_mode="expand")
+        return cast(Span, doc.char_span(*offsets, alignment_mode="expand"))
 
     edits, *alternatives = ([Edit(*edit) for edit in edits] for edits in record["variants"])
     return Exchange(

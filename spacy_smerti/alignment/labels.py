@@ -28,7 +28,7 @@ def carry_over(doc: Doc, edits: Sequence[Edit], entity: str | None = None) -> Do
     if len(doc) and len(new_doc):
         starts = numpy.array(sentence_starts(doc, new_doc, links), dtype="int64").astype("uint64")
         columns = numpy.column_stack([_entity_rows(doc, len(new_doc), links, spans), starts])
-        new_doc.from_array([*_ENTITY_COLUMNS, "SENT_START"], columns)
+        new_doc.from_array([*_ENTITY_COLUMNS, "SENT_START"], columns)  # type: ignore[arg-type]
     entities = {(ent.start, ent.end) for ent in doc.ents}
     for key, group in doc.spans.items():
         new_doc.spans[key] = _carry_group(group, new_doc, spans, entities)

@@ -219,4 +219,4 @@ def _tokenizer() -> Tokenizer:
     # A Doc doesn't know the tokenizer that made it, and the words of an edit are English.
     from spacy.lang.en import English
 
-    return English().tokenizer  # type: ignore[return-value]
+    return English().tokenizer
