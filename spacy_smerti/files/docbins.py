@@ -59,3 +59,15 @@ def rows_from_docs(docs: Iterable[Doc], text_field: str) -> Iterator[Row]:
         if doc.cats:
             fields["cats"] = dict(doc.cats)
         yield Row(number, fields, doc=doc)
+
+
+def pack_doc(doc: Doc) -> bytes:
+    """A `Doc` as bytes that need no vocabulary, to send to another process."""
+    from spacy.tokens import DocBin
+
+    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+
+
+def unpack_doc(data: bytes, vocab: Vocab) -> Doc:
+    [doc] = parse_docs("A stored Doc", data, vocab)
+    return doc

@@ -13,11 +13,14 @@ _CHUNK_LENGTH = 65_536
 _SPACE = re.compile(r"[ \t\r\n]*")
 _ESCAPED_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 _INDENTED_OBJECT = re.compile(r'\{[ \t]*[\r\n]\s*"')
+_LIST_AFTER_COMMENT = re.compile(r"(```|//|/\*|#)[^\r\n]*[\r\n]\s*\[")
 _LINE_AFTER_LIST = re.compile(r"\[[^\r\n]*\][ \t]*[\r\n]+[\[{]")
 
 
 def read_json(source: TextSource, text_field: str) -> Iterator[Row]:
     head = source.head.lstrip()
+    if _LIST_AFTER_COMMENT.match(head):
+        raise SmertiError(f"{source.name} starts with a comment or a code fence, which JSON doesn't have. Remove it.")
     if head.startswith("[") and not _LINE_AFTER_LIST.match(head):
         return _Document(source).read_list(text_field)
     if _INDENTED_OBJECT.match(head):

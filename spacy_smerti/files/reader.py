@@ -46,9 +46,8 @@ class RowReader:
     ) -> None:
         self.name = "standard input" if path == STANDARD_STREAM else str(path)
         self.text_fields = text_fields
-        # Only tables have these.
+        # Only tables have one.
         self.header: Header | None = None
-        self.delimiter: str | None = None
         with ExitStack() as self._resources, self._explaining_errors():
             self._rows = self._open(path, format, encoding, sheet, vocab)
             self._resources = self._resources.pop_all()
@@ -89,7 +88,7 @@ class RowReader:
             lines = (line for line in source.lines() if line.text.strip())
             return (Row(number, {text_field: text.rstrip("\r\n")}, problem=problem) for number, text, problem in lines)
         table = DelimitedTable(source, self.text_fields, "\t" if self.format == "tsv" else ",")
-        self.header, self.delimiter = table.header, table.delimiter
+        self.header = table.header
         return table
 
     def _open_workbook(self, stream: IO[bytes], sheet: str | None) -> Iterable[Row]:

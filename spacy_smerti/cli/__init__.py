@@ -1,0 +1,46 @@
+"""The `smerti` command. Nothing heavy is imported until the arguments have been checked."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+
+from ..errors import SmertiError
+from . import replace
+from .console import logging_to_stderr, results_stream, say
+
+# As shells report a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="smerti", description="Semantic text exchange.", allow_abbrev=False)
+    replace.add_command(parser.add_subparsers(required=True, metavar="COMMAND"))
+    options = parser.parse_args(arguments)
+    results = results_stream()
+    try:
+        # Whatever a library prints must not land among the results.
+        with logging_to_stderr(), redirect_stdout(sys.stderr):
+            options.run(options, results)
+            results.flush()
+    except BrokenPipeError:
+        _discard_standard_output()
+        return _PIPE_CLOSED
+    except (SmertiError, OSError) as error:
+        say(f"smerti: error: {error}")
+        try:
+            results.flush()
+        except OSError:
+            _discard_standard_output()
+        return 1
+    except KeyboardInterrupt:
+        say("smerti: stopped. A job that writes to a file goes on from here with --resume.")
+        return _INTERRUPTED
+    return 0
+
+
+def _discard_standard_output() -> None:
+    # Python flushes it once more on its way out, and would complain again.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

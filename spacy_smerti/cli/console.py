@@ -1,0 +1,104 @@
+"""All that reaches a terminal: results, warnings, the progress bar and the closing count."""
+
+import io
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from tqdm import tqdm
+
+from ..jobs.checkpoint import Progress
+from ..jobs.runner import Reporter
+from ..review.segments import visible
+
+# In a log file every redrawing of the bar stays, so there it is drawn less often.
+_SECONDS_BETWEEN_LOGGED_BARS = 30
+
+
+def say(message: str) -> None:
+    """Write to standard error, above the progress bar. A message may quote a file, so it is made safe first."""
+    tqdm.write(visible(message), file=sys.stderr)
+
+
+def wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+class Terminal(io.RawIOBase):
+    """Standard output on a terminal, where a control character in a text is shown instead of obeyed."""
+
+    def __init__(self, stream: IO[str]) -> None:
+        self._stream = stream
+
+    def isatty(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.write_styled(visible(bytes(data).decode()))
+        return len(data)
+
+    def write_styled(self, text: str) -> None:
+        encoding = self._stream.encoding
+        self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        self._stream.flush()
+
+
+def results_stream() -> Any:
+    return Terminal(sys.stdout) if sys.stdout.isatty() else sys.stdout.buffer
+
+
+class _Handler(logging.Handler):
+    """Says each warning once: a job reads its input twice."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._said: set[int] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if record.exc_info and record.exc_info[1]:
+            message += f" ({record.exc_info[1]!r})"
+        if hash(message) not in self._said:
+            self._said.add(hash(message))
+            say(f"smerti: warning: {message}")
+
+
+@contextmanager
+def logging_to_stderr() -> Iterator[None]:
+    logger, handler = logging.getLogger("spacy_smerti"), _Handler()
+    logger.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: logger.warning("%s", message)
+            yield
+    finally:
+        logger.removeHandler(handler)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Reporter]:
+    bar: Any = None
+
+    def report(rows: int, total: int | None) -> None:
+        nonlocal bar
+        if bar is None:
+            interval = 0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOGGED_BARS
+            bar = tqdm(initial=rows, total=total, unit="row", file=sys.stderr, mininterval=interval, miniters=1)
+        bar.update(rows - bar.n)
+
+    try:
+        yield report
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def say_summary(progress: Progress) -> None:
+    for note, count in progress.notes.items():
+        say(f"smerti: warning: {count:,} of the results {note}.")
+    counts = ", ".join(f"{count:,} {status}" for status, count in progress.statuses.most_common())
+    say(f"Rows read: {progress.rows:,}. Results: {counts or 'none'}.")

@@ -1,0 +1,41 @@
+"""Running a task on one text from the command line."""
+
+from argparse import Namespace
+from typing import IO
+
+from ..errors import SmertiError
+from ..files import Row
+from ..files.reader import STANDARD_STREAM
+from ..files.rows import SURROGATE, with_text
+from ..files.writers import JsonLinesWriter, Record
+from ..jobs.layout import Layout
+from ..jobs.paths import check_paths
+from ..jobs.task import Task
+from ..review import ReviewPage, render_terminal
+from .console import Terminal, say, wants_colour
+
+
+def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
+    if SURROGATE.search(options.text):
+        raise SmertiError("TEXT has bytes that aren't text in this locale. Use a UTF-8 terminal, or --input a file.")
+    row = with_text(Row(1, {"text": options.text}), ["text"])
+    if row.problem:
+        raise SmertiError(f"TEXT can't be used: {row.problem}.")
+    check_paths([], STANDARD_STREAM, options.html)
+    requests = task.requests(row)
+    engine = task.load(needs_goal=not any(map(task.has_goal, requests)), keep_docs=False)
+    results = [numbered for variants in engine(requests) for numbered in enumerate(variants, 1)]
+    for variant, result in results:
+        if options.json:
+            added = Layout(task, options.prefix).added(result, 1, variant)
+            output.write(JsonLinesWriter().encode(Record(row, added, result.text), is_first=False).data)
+            continue
+        output.write(f"{result.text}\n".encode())
+        if result.status != "ok":
+            say(f"smerti: warning: the text is unchanged, with the status {result.status}.")
+        elif isinstance(output, Terminal):
+            output.write_styled(f"  {render_terminal(row.text, result.edits, colour=wants_colour())}\n")
+    if options.html:
+        with ReviewPage(options.html) as page:
+            for _, result in results:
+                page.add(text=row.text, edits=result.edits, entity=result.goal, status=result.status)

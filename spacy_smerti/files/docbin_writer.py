@@ -1,0 +1,68 @@
+"""Writing `.spacy`. A DocBin is one compressed blob, so `Doc`s are spooled one to a line and merged last."""
+
+import json
+import os
+from base64 import b64decode, b64encode
+from collections.abc import Iterable
+from functools import cache
+from itertools import count, islice
+from pathlib import Path
+from typing import IO
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from .docbins import pack_doc, unpack_doc
+from .writers import Encoded, Record, Writer, to_json, to_utf8
+
+ROW_KEY = "spacy_smerti.row"
+ROW_FORMAT = 1
+# A shard is built, and later read, whole in memory.
+SHARD_DOCS = 2_000
+# msgpack holds no whole number past 64 bits.
+_MAX_DIGITS = 18
+
+
+class DocBinWriter(Writer):
+    is_streamable = False
+
+    def encode(self, record: Record, is_first: bool) -> Encoded:
+        doc = unpack_doc(record.doc, Vocab()) if record.doc else _tokenize(record.text)
+        columns = json.loads(
+            to_utf8(to_json(record.row.fields | record.added)),
+            parse_int=lambda digits: int(digits) if len(digits) <= _MAX_DIGITS else digits,
+        )
+        doc.user_data[ROW_KEY] = {"format": ROW_FORMAT, "columns": columns}
+        return Encoded(b64encode(pack_doc(doc)) + b"\n")
+
+    def convert(self, spool: IO[bytes], target: IO[bytes]) -> None:
+        target.write(_merge(spool))
+
+    def convert_to_folder(self, spool: IO[bytes], folder: Path) -> None:
+        for number in count():
+            lines = list(islice(spool, SHARD_DOCS))
+            if number and not lines:
+                return
+            with (folder / f"{number:06}.spacy").open("wb") as shard:
+                shard.write(_merge(lines))
+                shard.flush()
+                os.fsync(shard.fileno())
+
+
+def _merge(lines: Iterable[bytes]) -> bytes:
+    merged = DocBin(store_user_data=True)
+    for line in lines:
+        merged.merge(DocBin(store_user_data=True).from_bytes(b64decode(line)))
+    return merged.to_bytes()
+
+
+@cache
+def _english() -> Language:
+    return spacy.blank("en")
+
+
+def _tokenize(text: str) -> Doc:
+    nlp = _english()
+    return nlp.make_doc(text) if len(text) <= nlp.max_length else Doc(Vocab(), words=[text], spaces=[False])

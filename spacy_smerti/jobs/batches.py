@@ -1,0 +1,128 @@
+"""Cutting rows into batches, and turning a batch into the bytes of its output rows."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ..errors import SmertiError
+from ..files import Row
+from ..files.docbins import pack_doc
+from ..files.writers import Record, Writer
+from .layout import Layout, bad_row_status, check_row, read_requests
+from .task import Engine, Request, Result
+
+# Larger batches waste less of a model's pass on padding; smaller ones lose less to a kill.
+BATCH_REQUESTS = 64
+# Ends a batch of long texts early, as the parser's memory grows with the characters that it is given at once.
+BATCH_CHARACTERS = 50_000
+
+
+class Item(NamedTuple):
+    # Counts the input's rows from 1.
+    number: int
+    row: Row
+    requests: list[Request]
+    problem: str | None
+    doc: bytes | None
+
+
+class Batch(NamedTuple):
+    items: list[Item]
+    # Of every row up to the last of this batch.
+    input_digest: str
+
+
+@dataclass
+class Done:
+    """A finished batch."""
+
+    last_row: int
+    input_digest: str
+    output: bytearray = field(default_factory=bytearray)
+    # For the review page: a line of JSON for each result.
+    review: bytearray = field(default_factory=bytearray)
+    statuses: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+
+
+def make_batches(rows: Iterable[Row], layout: Layout, writer: Writer) -> Iterator[Batch]:
+    """The cuts depend on the rows alone. Padding moves a model's scores a little, so other cuts may give other text."""
+    digest = hashlib.sha256()
+    items: list[Item] = []
+    characters = 0
+    task = layout.task
+    for number, row in enumerate(rows, 1):
+        requests, problem = read_requests(task, row)
+        check_row(row, problem is not None, layout, writer)
+        if writer.max_rows and number * task.requests_per_row * task.variants_per_request > writer.max_rows:
+            raise SmertiError(f"The job may give more than the {writer.max_rows:,} rows of a sheet. Write CSV instead.")
+        doc = None if row.doc is None else pack_doc(row.doc)
+        digest.update(ascii((row.line, row.fields, row.raw)).encode() + (doc or b""))
+        items.append(Item(number, replace(row, doc=None), [each._replace(doc=doc) for each in requests], problem, doc))
+        characters += len(row.raw or row.text) if problem else len(row.text) * len(requests)
+        if len(items) * task.requests_per_row >= BATCH_REQUESTS or characters >= BATCH_CHARACTERS:
+            yield Batch(items, digest.hexdigest())
+            items, characters = [], 0
+    if items:
+        yield Batch(items, digest.hexdigest())
+
+
+@dataclass
+class Work:
+    """What each worker does. It loads the pipeline at its first batch, once."""
+
+    layout: Layout
+    writer: Writer
+    needs_goal: bool
+    keep_docs: bool
+    keep_review: bool
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return self.layout.task.load(needs_goal=self.needs_goal, keep_docs=self.keep_docs)
+
+    def __call__(self, batch: Batch) -> Done:
+        answers = self._run([request for item in batch.items for request in item.requests])
+        done = Done(batch.items[-1].number, batch.input_digest)
+        for item in batch.items:
+            if item.problem:
+                done.problems.append(f"line {item.row.line}: {item.problem}")
+                result = self.layout.task.unchanged(item.row.text, bad_row_status(item.problem))
+                self._add(done, item, result._replace(doc=item.doc), 1)
+            for _ in item.requests:
+                for variant, result in enumerate(next(answers), 1):
+                    self._add(done, item, self._fitted(done, item, result), variant)
+        return done
+
+    def _run(self, requests: list[Request]) -> Iterator[list[Result]]:
+        # One row with a long list of entities is more than a batch.
+        longest = max((len(request.text) for request in requests), default=0)
+        is_one_row = self.layout.task.requests_per_row >= len(requests)
+        step = max(1, min(BATCH_REQUESTS, BATCH_CHARACTERS // (longest + 1)) if is_one_row else len(requests))
+        for start in range(0, len(requests), step):
+            yield from self._engine(requests[start : start + step])
+
+    def _fitted(self, done: Done, item: Item, result: Result) -> Result:
+        if reason := self.writer.misfit(result.columns):
+            done.problems.append(f"line {item.row.line}: {reason}; write CSV or JSON Lines to exchange this text")
+            return self.layout.task.unchanged(item.row.text, "too_long")._replace(goal=result.goal)
+        return result
+
+    def _add(self, done: Done, item: Item, result: Result, variant: int) -> None:
+        added = self.layout.added(result, item.number, variant)
+        if item.problem:
+            added |= self.layout.error(item.row, item.problem)
+        is_first = item.number == 1 and not done.statuses
+        data, note = self.writer.encode(Record(item.row, added, result.text, result.doc), is_first)
+        done.output += data
+        done.statuses[result.status] += 1
+        if note:
+            done.notes[note] += 1
+        if self.keep_review:
+            text = item.row.text if item.row.fields else item.row.raw or ""
+            done.review += json.dumps([text, result.edits, result.goal, result.status, item.number]).encode() + b"\n"

@@ -1,0 +1,121 @@
+"""The folder in which an unfinished job keeps its rows, and the record of how many of them are whole."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from ..errors import SmertiError
+from .batches import Done
+
+# Raise it when the files change, or how batches are cut.
+CHECKPOINT_FORMAT = 1
+_OWN_FILES = {"rows", "review", "state.json", "state.new", "whole", "lock"}
+
+
+@dataclass
+class Progress:
+    rows: int = 0
+    input_digest: str = ""
+    statuses: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)
+
+    def add(self, done: Done) -> None:
+        self.rows, self.input_digest = done.last_row, done.input_digest
+        self.statuses.update(done.statuses)
+        self.notes.update(done.notes)
+
+
+def partial_folder(output: Path) -> Path:
+    return output.with_name(output.name + ".partial")
+
+
+class Checkpoint:
+    """Only what `state.json` vouches for counts: whatever a kill or a full disk left beyond that is cut off."""
+
+    def __init__(self, folder: Path, description: dict[str, Any], *, resume: bool) -> None:
+        self.folder = folder
+        self.rows_path = folder / "rows"
+        self.review_path = folder / "review"
+        # Where the finished output is put together before it takes its name.
+        self.whole_path = folder / "whole"
+        self.progress = Progress()
+        self._state_path = folder / "state.json"
+        self._description = json.loads(json.dumps(description))
+        self._resume = resume
+        self._lock = FileLock(folder / "lock", timeout=0)
+
+    def __enter__(self) -> Checkpoint:
+        if self.folder.exists() and not (self.folder.is_dir() and set(os.listdir(self.folder)) <= _OWN_FILES):
+            raise SmertiError(f"{self.folder} is where this job would keep its progress. Move it, or rename --output.")
+        self.folder.mkdir(exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise SmertiError(f"Another job is writing {self.folder}. Wait for it, or rename --output.") from None
+        try:
+            sizes = self._restore() if self._state_path.exists() else [0, 0]
+            for path, size in zip((self.rows_path, self.review_path), sizes, strict=True):
+                with path.open("ab") as file:
+                    file.truncate(size)
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type is None or not self.progress.rows:
+            # First, so that a kill in the middle leaves nothing that claims to be resumable.
+            self._state_path.unlink(missing_ok=True)
+            self._lock.release()
+            shutil.rmtree(self.folder, ignore_errors=True)
+        else:
+            self._lock.release()
+
+    def append(self, done: Done) -> None:
+        sizes = [_write(self.rows_path, "ab", done.output), _write(self.review_path, "ab", done.review)]
+        self.progress.add(done)
+        state = {"format": CHECKPOINT_FORMAT, "job": self._description, "sizes": sizes, **vars(self.progress)}
+        draft = self._state_path.with_suffix(".new")
+        _write(draft, "wb", json.dumps(state).encode())
+        draft.replace(self._state_path)
+
+    def _restore(self) -> list[int]:
+        afresh = f"delete {self.folder} to start again"
+        if not self._resume:
+            raise SmertiError(f"{self.folder} holds an unfinished job. Add --resume to finish it, or {afresh}.")
+        try:
+            state = json.loads(self._state_path.read_bytes())
+            if state["format"] != CHECKPOINT_FORMAT:
+                raise SmertiError(f"Another version of spacy-smerti began this job. Finish it with that, or {afresh}.")
+            old, new = state["job"], self._description
+            if changed := sorted(key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
+                raise SmertiError(
+                    f"The unfinished job differs in: {', '.join(changed)}. Repeat its command exactly, or {afresh}."
+                )
+            rows_size, review_size = state["sizes"]
+            if self.rows_path.stat().st_size < rows_size or self.review_path.stat().st_size < review_size:
+                raise ValueError("rows are missing")
+            counts = Counter(state["statuses"]), Counter(state["notes"])
+            self.progress = Progress(state["rows"], state["input_digest"], *counts)
+        except SmertiError:
+            raise
+        except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
+            raise SmertiError(f"The record of the unfinished job is damaged ({error}); {afresh}.") from error
+        return [rows_size, review_size]
+
+
+def _write(path: Path, mode: str, data: bytes | bytearray) -> int:
+    with path.open(mode) as file:
+        if data:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        return file.tell()

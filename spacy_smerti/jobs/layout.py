@@ -1,0 +1,122 @@
+"""The columns of the output, settled by a first look at the input, so that a job that can't end never starts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import SmertiError
+from ..files import NO_TEXT, Row, RowReader
+from ..files.rows import TEXT_TOO_LONG
+from ..files.writers import TableWriter, Writer
+from .task import Request, Result, Task
+
+# What a bad row gains: its line and the reason, and the row as it stood if it couldn't be split into fields.
+ERROR_COLUMNS = ("error", "raw_row")
+
+
+def read_requests(task: Task, row: Row) -> tuple[list[Request], str | None]:
+    """What a row asks for, or why it is a bad row."""
+    if row.problem:
+        return [], row.problem
+    try:
+        return task.requests(row), None
+    except SmertiError as error:
+        return [], str(error)
+
+
+def bad_row_status(problem: str) -> str:
+    return "too_long" if problem == TEXT_TOO_LONG else "error"
+
+
+@dataclass(frozen=True)
+class Layout:
+    task: Task
+    prefix: str = ""
+
+    @property
+    def source_columns(self) -> tuple[str, ...]:
+        """What tells apart the results of one row, when it may have several."""
+        has_several = self.task.requests_per_row * self.task.variants_per_request > 1
+        return ("source_row", self.task.goal_column, "variant") if has_several else ()
+
+    def names(self, *, with_errors: bool) -> list[str]:
+        names = (*self.task.columns, *self.source_columns, *(ERROR_COLUMNS if with_errors else ()))
+        return [self.prefix + name for name in names]
+
+    def added(self, result: Result, row_number: int, variant: int) -> dict[str, Any]:
+        source = dict(zip(self.source_columns, (row_number, result.goal, variant), strict=False))
+        return {self.prefix + name: value for name, value in (result.columns | source).items()}
+
+    def error(self, row: Row, problem: str) -> dict[str, Any]:
+        values = (f"line {row.line}: {problem}", None if row.fields else row.raw)
+        return {self.prefix + name: value for name, value in zip(ERROR_COLUMNS, values, strict=True)}
+
+    def refuse_clash(self, keys: Iterable[str], *, with_errors: bool) -> None:
+        ours = {name.casefold() for name in self.names(with_errors=with_errors)}
+        for key in keys:
+            if key.strip().casefold() in ours:
+                raise SmertiError(
+                    f"The input has a column {key!r}, and the output needs that name. "
+                    f"Rename the added columns, as in --prefix new_{self.prefix}"
+                )
+
+
+@dataclass(frozen=True)
+class Survey:
+    # None when only the start of a stream was seen.
+    total_rows: int | None
+    # Whether there are rows to run, and none of them has a goal.
+    needs_goal: bool
+
+
+def check_row(row: Row, is_bad: bool, layout: Layout, writer: Writer) -> None:
+    """Refuse a row that the output would lose a part of."""
+    if writer.has_columns:
+        layout.refuse_clash(row.fields, with_errors=is_bad)
+    if reason := writer.misfit(row.fields):
+        raise SmertiError(f"Line {row.line} doesn't fit the output: {reason}. Write CSV or JSON Lines instead.")
+    if isinstance(writer, TableWriter) and writer.columns and (new := row.fields.keys() - writer.columns.keys()):
+        raise SmertiError(
+            f"Line {row.line} has the column {min(new)!r}, which the rows before it lacked, and the header is "
+            "already written. Read from a file that doesn't change, not from a pipe, or write JSON Lines."
+        )
+
+
+def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Writer, *, is_whole: bool) -> Survey:
+    """Look over `rows`, which are all of the input or its start, and give a table's writer its columns."""
+    task = layout.task
+    if reader.header:
+        reader.header.refuse_repeats(task.row_settings)
+    keys: dict[str, None] = {}
+    count = bad = textless = 0
+    has_goal = False
+    for row in rows:
+        requests, problem = read_requests(task, row)
+        check_row(row, problem is not None, layout, writer)
+        count += 1
+        bad += problem is not None
+        textless += problem == NO_TEXT
+        has_goal = has_goal or any(map(task.has_goal, requests))
+        if isinstance(writer, TableWriter) or count == 1:
+            keys.update(dict.fromkeys(row.fields))
+    if count and textless == count:
+        raise _no_text_error(reader, list(keys))
+    most_results = count * task.requests_per_row * task.variants_per_request
+    if writer.max_rows and most_results > writer.max_rows:
+        raise SmertiError(
+            f"The job may give {most_results:,} rows, and a sheet holds {writer.max_rows:,}. Write CSV instead."
+        )
+    if isinstance(writer, TableWriter):
+        labels = reader.header.labels if reader.header else {key: key for key in keys}
+        columns = {key: label for key, label in labels.items() if label or key in keys or not is_whole}
+        with_errors = bad > 0 or not is_whole
+        layout.refuse_clash(columns, with_errors=with_errors)
+        writer.columns = columns | {name: name for name in layout.names(with_errors=with_errors)}
+    return Survey(count if is_whole else None, needs_goal=count > bad and not has_goal)
+
+
+def _no_text_error(reader: RowReader, keys: Sequence[str]) -> SmertiError:
+    return SmertiError(
+        f"No row of {reader.name} has a text in {reader.text_fields[0]!r}. "
+        f"Name its field with --text-field; the rows have: {', '.join(map(repr, keys[:20])) or 'no fields'}."
+    )

@@ -1,0 +1,113 @@
+"""Where finished batches go: a file that gets its name only when it is whole, or a stream."""
+
+import gzip
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from ..edits import Edit
+from ..files.writers import Writer
+from .batches import Done
+from .checkpoint import Checkpoint, Progress, partial_folder
+
+
+class Output(NamedTuple):
+    progress: Progress
+    append: Callable[[Done], None]
+
+
+@contextmanager
+def file_output(
+    name: str, writer: Writer, page: Path | None, description: dict[str, Any], *, resume: bool, as_folder: bool
+) -> Iterator[Output]:
+    path = Path(name).resolve()
+    with Checkpoint(partial_folder(path), description, resume=resume) as checkpoint:
+
+        def append(done: Done) -> None:
+            checkpoint.append(_started(done, writer, checkpoint.progress))
+
+        yield Output(checkpoint.progress, append)
+        with checkpoint.rows_path.open("ab") as spool:
+            spool.write(_ending(writer, checkpoint.progress))
+        if page:
+            with checkpoint.review_path.open("rb") as review:
+                _write_page(review, page)
+        whole = _assemble(checkpoint, writer, _is_gzip(name), as_folder)
+        if path.exists():
+            shutil.copymode(path, whole)
+        whole.replace(path)
+
+
+def _assemble(checkpoint: Checkpoint, writer: Writer, is_gzip: bool, as_folder: bool) -> Path:
+    whole = checkpoint.whole_path
+    with checkpoint.rows_path.open("rb") as spool:
+        if as_folder:
+            shutil.rmtree(whole, ignore_errors=True)
+            whole.mkdir()
+            writer.convert_to_folder(spool, whole)
+            return whole
+        with whole.open("wb") as file:
+            with _compressed(file, is_gzip) as target:
+                writer.convert(spool, target)
+            file.flush()
+            os.fsync(file.fileno())
+    return whole
+
+
+@contextmanager
+def stream_output(stream: IO[bytes], name: str, writer: Writer, page: Path | None) -> Iterator[Output]:
+    progress = Progress()
+    with ExitStack() as stack:
+        target = stack.enter_context(_compressed(stream, _is_gzip(name)))
+        spool = target if writer.is_streamable else stack.enter_context(tempfile.TemporaryFile())
+        review = stack.enter_context(tempfile.TemporaryFile())
+
+        def append(done: Done) -> None:
+            spool.write(_started(done, writer, progress).output)
+            spool.flush()
+            review.write(done.review)
+            progress.add(done)
+
+        yield Output(progress, append)
+        spool.write(_ending(writer, progress))
+        if not writer.is_streamable:
+            spool.seek(0)
+            writer.convert(spool, target)
+        if page:
+            review.seek(0)
+            _write_page(review, page)
+    stream.flush()
+
+
+def _started(done: Done, writer: Writer, progress: Progress) -> Done:
+    """The header waits for the first batch, so that a pipeline that doesn't load leaves no output."""
+    if not progress.rows:
+        done.output[:0] = writer.start()
+    return done
+
+
+def _ending(writer: Writer, progress: Progress) -> bytes:
+    return (b"" if progress.rows else writer.start()) + writer.end()
+
+
+def _is_gzip(name: str) -> bool:
+    return name.lower().endswith(".gz")
+
+
+def _compressed(file: IO[bytes], is_gzip: bool) -> Any:
+    # With no name and no time in it, the same rows give the same bytes.
+    return gzip.GzipFile(filename="", mode="wb", fileobj=file, mtime=0) if is_gzip else nullcontext(file)
+
+
+def _write_page(review: IO[bytes], path: Path) -> None:
+    from ..review import ReviewPage
+
+    with ReviewPage(path) as page:
+        for line in review:
+            text, edits, goal, status, source = json.loads(line)
+            page.add(text=text, edits=[Edit(*edit) for edit in edits], entity=goal, status=status, source=source)

@@ -1,0 +1,155 @@
+"""A job from end to end: look the input over, run its batches, and write them out in order."""
+
+import logging
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+from ..errors import SmertiError
+from ..files import Row, RowReader
+from ..files.formats import FORMATS, format_from_name
+from ..files.reader import STANDARD_STREAM
+from ..files.writers import Writer, make_writer
+from .batches import BATCH_REQUESTS, Batch, Done, Work, make_batches
+from .checkpoint import Progress
+from .layout import Layout, Survey, survey
+from .outputs import Output, file_output, stream_output
+from .paths import check_paths, is_folder, is_stream
+from .task import Task
+
+logger = logging.getLogger(__name__)
+
+# Takes the work and the batches, and gives each batch's result, in order.
+Executor = Callable[[Work, Iterable[Batch]], Generator[Done, None, None]]
+# Told the number of rows done and the total, if it is known, at the start and after each batch.
+Reporter = Callable[[int, int | None], None]
+
+# The rest are in the output only, so that a broken file doesn't flood the terminal.
+MAX_LOGGED_PROBLEMS = 20
+
+
+@dataclass(frozen=True)
+class Job:
+    task: Task
+    input: str
+    output: str = STANDARD_STREAM
+    text_field: str = "text"
+    input_format: str | None = None
+    output_format: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    prefix: str = ""
+    formula_guard: bool = True
+    html: str | None = None
+    resume: bool = False
+
+
+def in_this_process(work: Work, batches: Iterable[Batch]) -> Generator[Done, None, None]:
+    yield from map(work, batches)
+
+
+def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[bytes]) -> Progress:
+    check_paths([job.input], job.output, job.html)
+    if job.resume and is_stream(job.output):
+        raise SmertiError("Standard output, a pipe or a device can't be resumed. Give --output a file.")
+    layout = Layout(job.task, job.prefix)
+    open_input = partial(
+        RowReader,
+        job.input,
+        text_fields=[job.text_field],
+        format=job.input_format,
+        encoding=job.encoding,
+        sheet=job.sheet,
+    )
+    try:
+        with ExitStack() as stack:
+            reader = stack.enter_context(open_input())
+            format = _output_format(job, reader.format)
+            writer = make_writer(format, reader.format, reader.text_fields, job.formula_guard)
+            rows: Iterator[Row] = iter(reader)
+            if is_stream(job.input):
+                start = list(islice(rows, BATCH_REQUESTS))
+                seen = survey(reader, start, layout, writer, is_whole=len(start) < BATCH_REQUESTS)
+                rows = chain(start, rows)
+            else:
+                seen = survey(reader, rows, layout, writer, is_whole=True)
+                rows = iter(stack.enter_context(open_input()))
+            output = _open_output(stack, job, format, writer, standard_output)
+            batches = make_batches(rows, layout, writer)
+            _skip_finished(batches, output.progress, job)
+            work = Work(layout, writer, seen.needs_goal, keep_docs=format == "spacy", keep_review=bool(job.html))
+            _drain(stack.enter_context(closing(executor(work, batches))), output, seen, report)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        fix = "" if is_stream(job.output) else " Once that is put right, run the same command with --resume."
+        name = "standard output" if job.output == STANDARD_STREAM else job.output
+        raise SmertiError(f"Can't write {name}: {error.strerror or error}.{fix}") from error
+    return output.progress
+
+
+def _output_format(job: Job, input_format: str) -> str:
+    if is_folder(job.output):
+        if job.output_format not in (None, "spacy"):
+            raise SmertiError(f"{job.output} is a folder, which only .spacy shards can fill. Give a file's name.")
+        return "spacy"
+    if format := job.output_format or format_from_name(job.output):
+        return format
+    if is_stream(job.output):
+        return "jsonl" if input_format in ("xlsx", "spacy") else input_format
+    raise SmertiError(
+        f"The name {job.output} doesn't tell a format. End it in .txt, .csv, .tsv, .json, .jsonl, .xlsx or .spacy, "
+        f"or give --output-format one of: {', '.join(FORMATS)}."
+    )
+
+
+def _open_output(stack: ExitStack, job: Job, format: str, writer: Writer, standard_output: IO[bytes]) -> Output:
+    page = Path(job.html) if job.html else None
+    if is_stream(job.output):
+        stream = standard_output if job.output == STANDARD_STREAM else stack.enter_context(open(job.output, "ab"))  # noqa: SIM115
+        if stream.isatty() and not writer.is_streamable:
+            raise SmertiError(f"A terminal can't show {format}. Give --output a file.")
+        return stack.enter_context(stream_output(stream, job.output, writer, page))
+    description: dict[str, Any] = {
+        **job.task.describe(),
+        "text_field": job.text_field,
+        "output_format": format,
+        "prefix": job.prefix,
+        "formula_guard": job.formula_guard,
+        "html": bool(job.html),
+        "columns": writer.start().decode(),
+    }
+    return stack.enter_context(
+        file_output(job.output, writer, page, description, resume=job.resume, as_folder=is_folder(job.output))
+    )
+
+
+def _skip_finished(batches: Iterator[Batch], progress: Progress, job: Job) -> None:
+    if not progress.rows:
+        if job.resume:
+            logger.warning("There is no unfinished job for %s; starting from the first row.", job.output)
+        return
+    last = next((batch for batch in batches if batch.items[-1].number >= progress.rows), None)
+    if last is None or last.input_digest != progress.input_digest:
+        raise SmertiError(
+            f"The first {progress.rows:,} rows of the input are not those that the unfinished job read. "
+            f"Restore the input, or delete {job.output.rstrip('/')}.partial to start again."
+        )
+
+
+def _drain(finished: Iterable[Done], output: Output, seen: Survey, report: Reporter) -> None:
+    report(output.progress.rows, seen.total_rows)
+    problems = 0
+    for done in finished:
+        output.append(done)
+        for problem in done.problems:
+            problems += 1
+            if problems <= MAX_LOGGED_PROBLEMS:
+                logger.warning("%s", problem)
+            elif problems == MAX_LOGGED_PROBLEMS + 1:
+                logger.warning("There are more bad rows; each is in the output.")
+        report(output.progress.rows, seen.total_rows)

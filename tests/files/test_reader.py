@@ -1,0 +1,270 @@
+"""Each form that a file is really saved in reads as the clean one does, or is refused with its cause."""
+
+import csv
+import gzip
+import io
+import json
+import sys
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from spacy_smerti import SmertiError
+from spacy_smerti.files import NO_TEXT, parse_number, read_rows
+from spacy_smerti.files.rows import MAX_ROW_LENGTH, MAX_TEXT_LENGTH
+
+TEXTS = ["The café’s pizza, hot; “fresh”.", 'She said "no" to tea.']
+CSV = 'id,text,mask_rate\n1,"The café’s pizza, hot; “fresh”.",0.25\n2,"She said ""no"" to tea.",0.5\n'
+SEMICOLONS = 'id;text;mask_rate\n1;"The café’s pizza, hot; “fresh”.";0,25\n2;"She said ""no"" to tea.";0,5\n'
+TSV = 'id\ttext\tmask_rate\n1\tThe café’s pizza, hot; “fresh”.\t0.25\n2\tShe said "no" to tea.\t0.5\n'
+ITEMS = [{"id": 1, "text": TEXTS[0], "mask_rate": 0.25}, {"id": 2, "text": TEXTS[1], "mask_rate": 0.5}]
+JSONL = "".join(json.dumps(item, ensure_ascii=False) + "\n" for item in ITEMS)
+JSON = json.dumps(ITEMS, ensure_ascii=False, indent=2) + "\n"
+CLEAN = {"in.csv": CSV, "in.tsv": TSV, "in.jsonl": JSONL, "in.json": JSON, "in.txt": "\n".join(TEXTS) + "\n"}
+
+SAVED_AS = {
+    "UTF-8": str.encode,
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
+    "UTF-16 big-endian with no mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
+    "Windows-1252": lambda text: text.encode("cp1252"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "mixed line ends": lambda text: text.replace("\n", "\r\n", 1).encode(),
+    "no last line end": lambda text: text.rstrip().encode(),
+    "empty rows": lambda text: ("\n" + text.replace("\n", "\n\n  \n")).encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+}
+LAID_OUT = {
+    "semicolons and a decimal comma": ("in.csv", SEMICOLONS),
+    "a quoted decimal comma": ("in.csv", CSV.replace("0.25", '"0,25"')),
+    "a percentage": ("in.csv", CSV.replace("0.25", "25%")),
+    "tabs in a .csv": ("in.csv", TSV),
+    "commas in a .tsv": ("in.tsv", CSV),
+    "Excel's sep line": ("in.csv", "sep=;\n" + SEMICOLONS),
+    "a title": ("in.csv", "Spring reviews,,\n,,\n" + CSV),
+    "a title that reads Text": ("in.csv", "Text\n" + CSV),
+    "a title with a stray quote": ("in.csv", '"Spring reviews\n' + CSV),
+    "export details": ("in.csv", "# Exported: today\n# Source: shop\n" + SEMICOLONS),
+    "group names above the header": ("in.csv", "Details,,Values\n" + CSV),
+    "another letter case": ("in.csv", CSV.replace("id,text,mask_rate", "ID,Text,MASK_RATE")),
+    "names as words": ("in.csv", CSV.replace("id,text,mask_rate", "id ,text ,Mask Rate")),
+    "a space after each comma": ("in.csv", CSV.replace(",text,", ", text, ").replace(',"', ', "').replace(",0", ", 0")),
+    "a delimiter ending each line": ("in.csv", CSV.replace("\n", ",\n")),
+    "a delimiter ending each row": ("in.csv", CSV.replace("5\n", "5,\n")),
+    "rows of bare delimiters": ("in.csv", CSV + ",,\n,,\n"),
+    "a capital extension": ("IN.CSV", CSV),
+    "a table with no extension": ("export", SEMICOLONS),
+    "lines in a .json": ("in.json", JSONL),
+    "a list in a .jsonl": ("in.jsonl", JSON),
+    "minified": ("in.json", json.dumps(ITEMS, separators=(",", ":"))),
+    "indented objects in a row": ("in.json", "\n".join(json.dumps(item, indent=2) for item in ITEMS)),
+    "a comma after the last item": ("in.json", JSON.replace("}\n]", "},\n]")),
+    "Text for text in JSON": ("in.jsonl", JSONL.replace('"text"', '"Text"')),
+    "files joined with their marks": ("in.jsonl", "\ufeff" + JSONL.replace("\n", "\n\ufeff", 1)),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_rows(tmp_path / name, **options))
+
+    return read
+
+
+def outcomes(rows):
+    return [row.problem or row.text for row in rows]
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+@pytest.mark.parametrize("name", CLEAN)
+def test_a_saved_form_reads_as_the_clean_one(read, name, form):
+    rows = read(name, SAVED_AS[form](CLEAN[name]))
+    assert outcomes(rows) == TEXTS
+    assert [row.fields for row in rows] == [row.fields for row in read(name, CLEAN[name])]
+
+
+@pytest.mark.parametrize("form", LAID_OUT)
+def test_a_layout_reads_as_the_clean_one(read, form):
+    rows = read(*LAID_OUT[form])
+    assert outcomes(rows) == TEXTS
+    assert [(int(row.get("id")), parse_number(row.get("mask_rate"))) for row in rows] == [(1, 0.25), (2, 0.5)]
+    assert {len(row.fields) for row in rows} == {3}
+
+
+@pytest.mark.parametrize("name", CLEAN)
+def test_standard_input_is_told_by_its_content(monkeypatch, name):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN[name].encode()))))
+    assert outcomes(read_rows("-")) == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("in.csv", "id,review\n1,Good.\n", "no header with a column 'text'.*'review'.*--text-field"),
+        ("in.csv", "id,body,kind\n1,Good.,text\n2,Bad.,photo\n", "no header"),
+        ("in.csv", "Good pizza.\nBad pizza.\n", "no header"),
+        ("in.csv", "text,text\na,b\n", "more than one column"),
+        ("in.txt", TSV, "starts like TSV.*--input-format"),
+        ("in.txt", JSONL, "starts like JSONL"),
+        ("in.json", JSON[:-20], "from line 7"),
+        ("in.json", JSON[:-3], "ends before the list"),
+        ("in.json", JSON + JSON, "more follows"),
+        ("in.json", "```json\n" + JSON + "```\n", "code fence"),
+        ("in.csv.gz", gzip.compress(CSV.encode())[:-12], "incomplete gzip"),
+        ("in.csv", b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),
+        ("in.txt", bytes(range(256)) * 4, "is not text"),
+        ("in.xlsx", CSV, "not a readable xlsx"),
+        ("in.spacy", CSV, "not a .spacy file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_an_unclear_or_broken_file_is_refused_with_the_cause(read, name, content, cause):
+    with pytest.raises(SmertiError, match=cause):
+        read(name, content)
+
+
+def test_a_missing_file_and_an_unknown_encoding_are_named(read, tmp_path):
+    with pytest.raises(SmertiError, match=r"nowhere\.csv: No such file"):
+        list(read_rows(tmp_path / "nowhere.csv"))
+    with pytest.raises(SmertiError, match="no encoding 'klingon'"):
+        read("in.csv", CSV, encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1251", "Пицца была горячей"), ("shift_jis", "ピザは熱かった"), ("mac_roman", "The café isn’t bad")],
+)
+def test_another_code_page_is_not_taken_for_windows_1252(read, encoding, text):
+    content = f"text\n{text}\nplain\n".encode(encoding)
+    bad, good = read("in.csv", content)
+    assert "--encoding" in bad.problem
+    assert good.text == "plain"
+    assert outcomes(read("in.csv", content, encoding=encoding)) == [text, "plain"]
+
+
+def test_one_damaged_byte_in_utf8_costs_its_row_only(read):
+    rows = read("in.txt", "café\n".encode() + b"caf\xe9\n" + "thé\n".encode())
+    assert [(row.text, bool(row.problem)) for row in rows] == [("café", False), ("caf\\xe9", True), ("thé", False)]
+
+
+def test_windows_1252_is_noticed_far_into_a_file(read, caplog):
+    assert read("in.txt", ("plain\n" * 5000 + "café\n").encode("cp1252"))[-1].text == "café"
+    assert "Windows-1252" in caplog.text
+
+
+def test_quoted_line_breaks_are_kept_and_rows_know_their_first_line(read):
+    rows = read("in.csv", 'id,text\r\n1,"one\r\n\r\ntwo"\r\n2,three\r\n')
+    assert [(row.line, row.text) for row in rows] == [(2, "one\r\n\r\ntwo"), (5, "three")]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [('2,"never closed', "quote"), ('2,"Great" pizza', "quote"), ("2,hot, fresh", "this row 3"), ("2", "this row 1")],
+)
+@pytest.mark.parametrize("last", ["3,last", '3,"last"'])
+def test_a_bad_csv_row_is_kept_and_costs_no_other(read, line, reason, last):
+    first, bad, after = read("in.csv", f"id,text\n1,first\n{line}\n{last}\n")
+    assert (first.text, after.text, after.line) == ("first", "last", 4)
+    assert (bad.line, bad.raw) == (3, line)
+    assert reason in bad.problem
+
+
+def test_an_unquoted_comma_before_an_empty_cell_does_not_shift_columns(read):
+    assert "this row 3" in read("in.csv", "text,label\nfine,\nhot, fresh,\n")[1].problem
+
+
+def test_a_lone_column_keeps_its_commas(read):
+    assert outcomes(read("in.csv", 'text\nhot, fresh\n"cold, stale"\n')) == ["hot, fresh", "cold, stale"]
+
+
+def test_tsv_without_quoting_keeps_its_quotes_and_joins_no_rows(read):
+    assert outcomes(read("in.tsv", 'text\tn\n"Great" pizza\t1\n"Open\t2\n')) == ['"Great" pizza', '"Open']
+    [row] = read("in.tsv", 'text\tn\n"Open\t1\nshut"\t2\n')
+    assert "several rows" in row.problem
+
+
+def test_unnamed_and_repeated_columns_lose_nothing(read):
+    [row] = read("in.csv", ",text,note,note\n0,hi,a,b\n")
+    assert row.fields == {"column 1": "0", "text": "hi", "note": "a", "note (4)": "b"}
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ('{"text": "cut', "not valid JSON"),
+        ("[1, 2]", "not a JSON object"),
+        ('{"text": "a", "text": "b"}', "twice"),
+        ('{"text": "\\ud83d"}', "lone surrogate"),
+        ('{"text": null}', NO_TEXT),
+        ('{"body": "a"}', NO_TEXT),
+        ('{"text": 7}', "not a string"),
+        ('{"Text": "a", "TEXT": "b"}', "rename one"),
+        pytest.param('{"text": ' + "[" * 5000, "nested", id="deep"),
+    ],
+)
+def test_a_bad_json_line_is_kept_and_costs_no_other(read, line, reason):
+    bad, good = read("in.jsonl", line + '\n{"text": "\\ud83d\\ude00"}\n')
+    assert (bad.line, bad.raw, good.text) == (1, line, "😀")
+    assert reason in bad.problem
+
+
+def test_the_first_text_field_that_a_row_has_is_used(read):
+    rows = read("in.json", '{"reviewText": "a"}\n{"headline": "b"}\n', text_fields=["text", "reviewText", "headline"])
+    assert outcomes(rows) == ["a", "b"]
+
+
+def test_a_json_list_may_span_chunks_and_hold_plain_strings(read):
+    texts = [f"text {number} " + "é" * (number % 90) for number in range(3000)] + ["x" * 200_000]
+    rows = read("in.json", json.dumps(texts, indent=0))
+    assert outcomes(rows) == texts
+    assert rows[-1].line == len(texts) + 1
+
+
+def test_texts_and_rows_past_the_limits_are_bad_rows(read):
+    lines = ["x" * MAX_TEXT_LENGTH, "x" * (MAX_TEXT_LENGTH + 1), "x" * (MAX_ROW_LENGTH + 5), "last"]
+    at_limit, long_text, long_row, last = read("in.csv", "\n".join(["text", *lines]))
+    assert at_limit.problem is None
+    assert "1,000,000 characters" in long_text.problem
+    assert "10,000,000 characters" in long_row.problem
+    assert (last.line, last.text) == (5, "last")
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.jsonl", "in.json", "in.txt"])
+def test_a_file_is_never_held_whole(tmp_path, name):
+    line = json.dumps({"text": "word " * 2000}) if "json" in name else "word " * 2000
+    lines = {"in.csv": ["text", *[line] * 500], "in.json": ["[", *[line + ","] * 500, "]"]}.get(name, [line] * 500)
+    (tmp_path / name).write_text("\n".join(lines))
+    tracemalloc.start()
+    count = sum(row.problem is None for row in read_rows(tmp_path / name))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 500
+    assert peak < (tmp_path / name).stat().st_size / 2
+
+
+CELLS = st.text(st.sampled_from("ab ,;\t|\"'\r\né\u2028"), max_size=8)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from(",;"))
+def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, cells, delimiter):
+    path = tmp_path_factory.getbasetemp() / "property.csv"
+    rows = [{"id": str(number), "text": text, "note": note} for number, (text, note) in enumerate(cells)]
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, ["id", "text", "note"], delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(rows)
+    assert [row.fields for row in read_rows(path)] == rows
+
+
+@pytest.mark.parametrize("value", ["NaN", "inf", "n/a", "about 0.4", "0,4,1", "", True, None, [0.4]])
+def test_what_is_not_a_number_is_not_guessed_at(value):
+    assert parse_number(value) is None

@@ -1,0 +1,73 @@
+"""A task with no model, which upper-cases each text, and a command that runs it as `smerti replace` runs its own.
+
+Each result names its place in its batch, so a batch that is cut differently gives different bytes. A text
+"die once" or "die always" kills the process that meets it, and each load adds a line to the file "loads".
+"""
+
+import argparse
+import contextlib
+import os
+import signal
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy_smerti.cli.files import add_file_options, run_file
+from spacy_smerti.edits import Edit
+from spacy_smerti.errors import SmertiError
+from spacy_smerti.jobs.task import Request, Result
+
+
+@dataclass(frozen=True)
+class Shouting:
+    folder: Path
+    requests_per_row: int = 1
+    variants_per_request = 1
+    columns = ("loud", "place", "status")
+    goal_column = "goal"
+    row_settings = ()
+
+    def describe(self):
+        return {"repeats": self.requests_per_row}
+
+    def requests(self, row):
+        return [Request(row.text, {})] * self.requests_per_row
+
+    def has_goal(self, request):
+        return True
+
+    def unchanged(self, text, status):
+        return Result(text, status, (), None, {"loud": text, "place": None, "status": status})
+
+    def load(self, *, needs_goal, keep_docs):
+        with (self.folder / "loads").open("a") as loads:
+            loads.write(f"{os.getpid()}\n")
+        return self._run
+
+    def _run(self, requests):
+        return [[self._shout(text, f"{index}/{len(requests)}")] for index, (text, _, _) in enumerate(requests)]
+
+    def _shout(self, text, place):
+        if text == "refuse" and not (self.folder / "allowed").exists():
+            raise SmertiError("The model refuses.")
+        if text == "die always" or (text == "die once" and not (self.folder / "died").exists()):
+            (self.folder / "died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        columns = {"loud": text.upper(), "place": place, "status": "ok"}
+        return Result(text.upper(), "ok", [Edit(0, len(text), text.upper(), "fill")], "loud", columns)
+
+
+def run(folder, arguments, output, repeats=1):
+    parser = argparse.ArgumentParser()
+    parser.set_defaults(json=False, gpu_id=None)
+    add_file_options(parser)
+    run_file(Shouting(folder, repeats), parser.parse_args(list(map(str, arguments))), output)
+
+
+def main():
+    output = sys.stdout.buffer
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            run(Path.cwd(), sys.argv[1:], output)
+    except SmertiError as error:
+        sys.exit(str(error))

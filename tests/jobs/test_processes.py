@@ -1,0 +1,40 @@
+import multiprocessing
+import os
+from pathlib import Path
+
+import pytest
+
+from spacy_smerti import SmertiError
+
+
+def test_workers_give_the_same_bytes_and_each_loads_once(shout, write_table):
+    write_table(1000)
+    output = shout("--input", "in.csv", "--workers", "2")
+    loads = Path("loads").read_text().split()
+    assert len(loads) == len(set(loads)) == 2
+    assert str(os.getpid()) not in loads
+    assert output == shout("--input", "in.csv")
+    assert not multiprocessing.active_children()
+
+
+def test_a_killed_worker_loses_and_doubles_no_row(shout, write_table, caplog):
+    write_table(1000, {400: "die once"})
+    output = shout("--input", "in.csv", "--workers", "2")
+    assert "A worker died" in caplog.text
+    assert output == shout("--input", "in.csv")
+
+
+def test_a_batch_that_kills_every_worker_ends_the_job(shout, write_table):
+    write_table(200, {130: "die always"})
+    with pytest.raises(SmertiError, match="3 workers in a row died"):
+        shout("--input", "in.csv", "--output", "out.csv", "--workers", "2")
+    assert not multiprocessing.active_children()
+
+
+def test_a_workers_error_reaches_the_user_and_one_process_can_finish_the_job(shout, write_table):
+    write_table(200, {130: "refuse"})
+    with pytest.raises(SmertiError, match=r"^The model refuses\.$"):
+        shout("--input", "in.csv", "--output", "out.csv", "--workers", "2")
+    Path("allowed").touch()
+    shout("--input", "in.csv", "--output", "out.csv", "--resume")
+    assert Path("out.csv").read_bytes() == shout("--input", "in.csv")
