@@ -8,6 +8,7 @@ import torch
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from .batching import padded_batches
+from .fine_tuning import FineTuning
 from .pretrained import PretrainedShim, SavedAsFolder
 from .protocol import Cloze, Guesses, InfillerModel, Placement
 
@@ -86,7 +87,7 @@ class MaskedLMWeights:
             yield batch, log_probs
 
 
-class MaskedLM(SavedAsFolder, InfillerModel):
+class MaskedLM(SavedAsFolder, FineTuning, InfillerModel):
     def __init__(self, name: str) -> None:
         super().__init__("masked_lm", shims=[PretrainedShim(name, MaskedLMWeights)])
 

@@ -1,9 +1,11 @@
 """What the pipeline asks of an infiller, whichever kind it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from thinc.api import Model
+from thinc.api import Model, Optimizer
+
+from .exercises import Exercise, Masking
 
 # For one gap: the words or phrases that could fill it, likeliest first, with their log probabilities.
 Guesses = dict[str, float]
@@ -25,11 +27,20 @@ class Placement(NamedTuple):
     after: str
 
 
+class Mark(NamedTuple):
+    """How a model did on one masked word."""
+
+    log_probability: float
+    correct: bool
+
+
 class InfillerModel(Model[Sequence[Cloze], list[list[Guesses]]]):
     """A Thinc model that fills gaps. Results don't depend on the batch, and no global random state is used.
 
     Text that looks like one of the model's special tokens is plain text, and no guess holds such a token.
     """
+
+    masking = Masking()
 
     def __init__(self, name: str, **kwargs: Any) -> None:
         super().__init__(name, _forward, **kwargs)
@@ -44,6 +55,22 @@ class InfillerModel(Model[Sequence[Cloze], list[list[Guesses]]]):
 
     def score(self, placements: Sequence[Placement]) -> list[float]:
         """The log probability of each phrase, of any length, in its place."""
+        raise NotImplementedError
+
+    def start_training(self, texts: Iterable[str]) -> None:
+        """Take starting weights: pretrained ones, or random ones for the vocabulary of `texts`."""
+        raise NotImplementedError
+
+    def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
+        """Add the gradient of the mean loss on the masked words to the one held, and return that loss."""
+        raise NotImplementedError
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Apply the gradient that is held, and clear it."""
+        raise NotImplementedError
+
+    def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
+        """A mark for each masked word."""
         raise NotImplementedError
 
 

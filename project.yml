@@ -1,0 +1,121 @@
+title: "Train an infiller for spacy-smerti"
+description: >
+  Trains the model that fills the gaps of an exchange on your own texts, and packages the pipeline.
+  Set a variable as in `spacy project run train . --vars.corpus reviews.csv`. docs/training.md is the guide.
+
+vars:
+  # A config in configs/: masked_lm, transformer_small, rnn_small, transformer_paper or rnn_paper.
+  infiller: "masked_lm"
+  # A file, a pattern such as data/*.csv, a folder of .spacy shards, or an open corpus:
+  # cebab, product_reviews, sentence_polarity or headlines.
+  corpus: "assets/sample.jsonl"
+  # Keeps one corpus's splits and models apart from another's, and names the package.
+  name: "main"
+  version: "0.1.0"
+  gpu_id: -1
+  seed: 0
+  # Preparation. An empty value is the default, which is the paper's where it has one.
+  text_field: ""
+  label_field: ""
+  encoding: ""
+  exclude: ""
+  max_words: ""
+  size: ""
+  mix: "true"
+  # Training ends at whichever comes first. An empty value is the config's.
+  steps: ""
+  epochs: ""
+  # What resume goes on from. An empty value is the latest checkpoint that is intact.
+  checkpoint: ""
+
+assets:
+  - dest: "assets/sample.jsonl"
+    description: "Short model-written reviews with stars"
+  - dest: "assets/open/CEBaB-v1.1.zip"
+    description: "cebab: restaurant reviews (Abraham et al., 2022; CC BY 4.0)"
+    url: "https://raw.githubusercontent.com/CEBaBing/CEBaB/40e68518fe66a3b5e53b52741c5b180c8a096295/CEBaB-v1.1.zip"
+    checksum: "32870e9587058eb2f48dc57fe24dde29"
+    extra: true
+  - dest: "assets/open/product_reviews_2.zip"
+    description: "product_reviews: sentences about nine products (Hu and Liu; CC BY 4.0)"
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/product_reviews_2.zip"
+    checksum: "522134e8b91086473299c3800c4adbae"
+    extra: true
+  - dest: "assets/open/sentence_polarity.zip"
+    description: "sentence_polarity: sentences from movie reviews (Pang and Lee; CC BY 4.0)"
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/sentence_polarity.zip"
+    checksum: "5cdc0cae7f558040d050c90eb2b72e97"
+    extra: true
+  - dest: "assets/open/non_clickbait_data.gz"
+    description: "headlines: news headlines (Chakraborty et al., 2016; MIT)"
+    url: "https://raw.githubusercontent.com/bhargaviparanjape/clickbait/203d979a81545ae6160ff45ffdac83e74469c97a/dataset/non_clickbait_data.gz"
+    checksum: "9baf9046f3f2a08e37955dc38d845b0c"
+    extra: true
+
+workflows:
+  train:
+    - prepare
+    - fit
+
+commands:
+  - name: prepare
+    help: "Split the corpus into train, dev and test files"
+    script:
+      - >-
+        python -m spacy_smerti.training prepare "${vars.corpus}" --output "corpus/${vars.name}"
+        --text-field "${vars.text_field}" --label-field "${vars.label_field}" --encoding "${vars.encoding}"
+        --exclude "${vars.exclude}" --max-words "${vars.max_words}" --size "${vars.size}" --mix "${vars.mix}"
+        --seed "${vars.seed}"
+    # The corpus may be a name or a pattern, which can't be declared as a dependency.
+    no_skip: true
+    outputs:
+      - "corpus/${vars.name}/train.jsonl"
+      - "corpus/${vars.name}/dev.jsonl"
+      - "corpus/${vars.name}/test.jsonl"
+
+  - name: fit
+    help: "Train the infiller from the start. Weights from before are moved to earlier/"
+    script:
+      - >-
+        python -m spacy_smerti.training fit "configs/${vars.infiller}.cfg" --corpus "corpus/${vars.name}"
+        --output "training/${vars.name}/${vars.infiller}" --steps "${vars.steps}" --epochs "${vars.epochs}"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    deps:
+      - "configs/${vars.infiller}.cfg"
+      - "corpus/${vars.name}/train.jsonl"
+      - "corpus/${vars.name}/dev.jsonl"
+    outputs:
+      - "training/${vars.name}/${vars.infiller}/model-best"
+
+  - name: resume
+    help: "Go on with an interrupted run, from its last saved weights"
+    script:
+      - >-
+        python -m spacy_smerti.training fit "configs/${vars.infiller}.cfg" --corpus "corpus/${vars.name}"
+        --output "training/${vars.name}/${vars.infiller}" --steps "${vars.steps}" --epochs "${vars.epochs}"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}" --resume "${vars.checkpoint}"
+    no_skip: true
+    deps:
+      - "configs/${vars.infiller}.cfg"
+      - "corpus/${vars.name}/train.jsonl"
+      - "corpus/${vars.name}/dev.jsonl"
+    outputs:
+      - "training/${vars.name}/${vars.infiller}/model-best"
+
+  - name: package
+    help: "Build a wheel of the best model, and one of spacy-smerti, which it requires"
+    script:
+      - >-
+        python -m spacy_smerti.training package "training/${vars.name}/${vars.infiller}/model-best" --output packages
+        --name "smerti_${vars.name}" --version "${vars.version}"
+      - "python -m pip wheel . --no-deps --no-build-isolation --wheel-dir packages"
+    no_skip: true
+    deps:
+      - "training/${vars.name}/${vars.infiller}/model-best"
+    outputs:
+      - "packages/en_smerti_${vars.name}-${vars.version}-py3-none-any.whl"
+
+  - name: wheelhouse
+    help: "Add a wheel of every dependency to packages/, to install from where there is no network"
+    script:
+      - "python -m pip wheel . --wheel-dir packages"

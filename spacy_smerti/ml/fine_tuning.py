@@ -1,0 +1,119 @@
+"""Training the masked language model further, on whole words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import torch
+from thinc.api import Optimizer
+from torch import Tensor, nn
+
+from .batching import padded_batches
+from .exercises import Exercise, Masking
+from .learning import Adam, training_mode
+from .protocol import Mark
+
+if TYPE_CHECKING:
+    from .masked_lm import MaskedLMWeights
+
+# The lower layers that stay as they are, with the embeddings. More makes a step faster and forgets less of general
+# English; fewer fits a large corpus better.
+FROZEN_SHARE = 0.5
+# A text is cut into rows of about this many subwords, which is more context than a gap is shown in use.
+MAX_ROW_SUBWORDS = 128
+MAX_WORD_SUBWORDS = 32
+
+
+class FineTuning:
+    """The training half of `MaskedLM`."""
+
+    # As at use: each gap is one content word.
+    masking = Masking(content_only=True, merge=False)
+
+    weights: Any
+    own_weights: Any
+    _adam: Adam | None = None
+    _adam_is_for: MaskedLMWeights | None = None
+
+    def start_training(self, texts: Iterable[str]) -> None:
+        self._trainable()
+
+    def _trainable(self) -> MaskedLMWeights:
+        weights = self.own_weights()
+        if self._adam_is_for is not weights:
+            self._adam, self._adam_is_for = Adam([(_choose_parameters(weights.network), 1.0)]), weights
+        return weights
+
+    def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
+        weights = self._trainable()
+        rows, answers = _encode(weights, exercises)
+        subwords = sum(len(word) for words in answers for word in words)
+        total = 0.0
+        with training_mode(weights.network, dropout):
+            for _, logits, targets in _predict(weights, rows, answers):
+                loss = nn.functional.cross_entropy(logits, targets, reduction="sum") / subwords
+                loss.backward()
+                total += loss.item()
+        return total
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        if self._adam:
+            self._adam.step(optimizer)
+
+    @torch.no_grad()
+    def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
+        """A word of several subwords has them all masked at once, and is correct if each is."""
+        rows, answers = _encode(self.weights, exercises)
+        marks: list[list[Mark]] = [[] for _ in rows]
+        for batch, logits, targets in _predict(self.weights, rows, answers):
+            words = [(index, len(word)) for index in batch for word in answers[index]]
+            lengths = [length for _, length in words]
+            losses = nn.functional.cross_entropy(logits, targets, reduction="none").cpu().split(lengths)
+            hits = (logits.argmax(-1) == targets).cpu().split(lengths)
+            for (index, _), loss, hit in zip(words, losses, hits, strict=True):
+                marks[index].append(Mark(-loss.sum().item(), bool(hit.all())))
+        return [mark for row in marks for mark in row]
+
+
+def _choose_parameters(network: Any) -> list[nn.Parameter]:
+    network.requires_grad_(True)
+    base = network.base_model
+    layers = next((module for module in base.modules() if isinstance(module, nn.ModuleList)), nn.ModuleList())
+    for module in (
+        getattr(base, "embeddings", network.get_input_embeddings()),
+        layers[: int(FROZEN_SHARE * len(layers))],
+    ):
+        module.requires_grad_(False)
+    return [weight for weight in network.parameters() if weight.requires_grad]
+
+
+def _encode(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> tuple[list[list[int]], list[list[list[int]]]]:
+    """Inputs with a mask for each subword of each answer, and those subwords. A long text becomes several inputs."""
+    rows, answers = [], []
+    for exercise in exercises:
+        pieces = weights.encode([piece.rstrip(" ") for piece in exercise.pieces])
+        spaced = zip(exercise.pieces, exercise.answers, strict=False)
+        words = weights.encode([" " * piece.endswith(" ") + answer for piece, answer in spaced])
+        parts: list[tuple[list[list[int]], list[list[int]]]] = [([pieces[0]], [])]
+        length = len(pieces[0])
+        for word, piece in zip(words, pieces[1:], strict=True):
+            word = word[:MAX_WORD_SUBWORDS] or [weights.tokenizer.unk_token_id]
+            length += len(word) + len(piece)
+            if length >= MAX_ROW_SUBWORDS and parts[-1][1]:
+                parts.append(([[]], []))
+                length = len(word) + len(piece)
+            parts[-1][0].extend([*[[]] * (len(word) - 1), piece])
+            parts[-1][1].append(word)
+        rows += [weights.row(part) for part, _ in parts]
+        answers += [part_words for _, part_words in parts]
+    return rows, answers
+
+
+def _predict(
+    weights: MaskedLMWeights, rows: Sequence[Sequence[int]], answers: Sequence[Sequence[Sequence[int]]]
+) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+    """Yield the indices of some rows, the logits at their masks, and the subwords that belong there."""
+    for batch, ids, attention in padded_batches(rows, weights.tokenizer.pad_token_id, weights.network.device):
+        targets = ids.new_tensor([subword for index in batch for word in answers[index] for subword in word])
+        yield batch, weights.logits_at_masks(ids, attention), targets

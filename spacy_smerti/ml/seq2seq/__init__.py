@@ -1,0 +1,1 @@
+"""SMERTI-Transformer and SMERTI-RNN: encoder-decoder infillers that are trained from scratch."""

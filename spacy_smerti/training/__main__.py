@@ -1,0 +1,108 @@
+"""The steps behind `project.yml`. An empty value leaves an option at its default, as an unset variable does there."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from thinc.api import ConfigValidationError
+
+from ..errors import SmertiError
+from .checkpoints import find_latest, find_named
+from .packaging import build_wheel
+from .preparation import describe, prepare
+from .runs import run_training
+from .splitting import MAX_WORDS, Splitter
+
+INTERRUPTED = 130
+
+
+def _count(value: str) -> int | None:
+    if value and not value.isdecimal():
+        raise argparse.ArgumentTypeError(f"{value!r} is not a whole number of 0 or more")
+    return int(value) if value else None
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m spacy_smerti.training", description=__doc__)
+    steps = parser.add_subparsers(required=True)
+
+    step = steps.add_parser("prepare", help="split corpora into train, dev and test files")
+    step.set_defaults(run=_prepare)
+    step.add_argument("corpora", nargs="+", help="files, patterns, folders of .spacy shards, or open corpora by name")
+    step.add_argument("--output", type=Path, required=True, help="the folder for the splits")
+    step.add_argument("--exclude", action="append", default=[], help="a file of texts to leave out of every split")
+    step.add_argument("--text-field")
+    step.add_argument("--label-field", help="the field with stars from 1 to 5, or positive, negative or neutral")
+    step.add_argument("--encoding")
+    step.add_argument("--max-words", type=_count, help=f"skip longer texts (default {MAX_WORDS}; 0 keeps all)")
+    step.add_argument("--size", type=_count, help="the most texts from each corpus (default the paper's; 0 keeps all)")
+    step.add_argument("--mix", type=str.lower, choices=["true", "false"], default="true", help="mix sentiments 2:2:1")
+    step.add_argument("--seed", type=_count)
+
+    step = steps.add_parser("fit", help="train an infiller")
+    step.set_defaults(run=_fit)
+    step.add_argument("config", type=Path)
+    step.add_argument("--corpus", type=Path, required=True, help="the folder that prepare wrote")
+    step.add_argument("--output", type=Path, required=True, help="the folder for model-best and model-last")
+    step.add_argument("--steps", type=_count, help="in place of the config's max_steps")
+    step.add_argument("--epochs", type=_count, help="in place of the config's max_epochs")
+    step.add_argument("--seed", type=_count)
+    step.add_argument("--gpu-id", type=int, default=-1)
+    step.add_argument("--resume", nargs="?", const="", help="go on from this checkpoint, or else from the latest")
+
+    step = steps.add_parser("package", help="build a wheel of a trained pipeline")
+    step.set_defaults(run=_package)
+    step.add_argument("pipeline", type=Path)
+    step.add_argument("--output", type=Path, required=True, help="the folder for the wheel")
+    step.add_argument("--name", required=True, help="the package is called en_NAME")
+    step.add_argument("--version", required=True)
+    return parser
+
+
+def _prepare(arguments: argparse.Namespace) -> None:
+    max_words = MAX_WORDS if arguments.max_words is None else arguments.max_words
+    splitter = Splitter(max_words, arguments.size, arguments.mix == "true", arguments.seed or 0)
+    options = {name: getattr(arguments, name) or None for name in ("text_field", "label_field", "encoding")}
+    prepare(arguments.corpora, arguments.output, splitter, exclude=list(filter(None, arguments.exclude)), **options)
+    print(describe(splitter))
+
+
+def _fit(arguments: argparse.Namespace) -> None:
+    overrides = {
+        "paths.train": str(arguments.corpus / "train.jsonl"),
+        "paths.dev": str(arguments.corpus / "dev.jsonl"),
+        "training.max_steps": arguments.steps,
+        "training.max_epochs": arguments.epochs,
+        "system.seed": arguments.seed,
+    }
+    resume = None
+    if arguments.resume is not None:
+        resume = find_named(Path(arguments.resume)) if arguments.resume else find_latest(arguments.output)
+    overrides = {key: value for key, value in overrides.items() if value is not None}
+    run_training(arguments.config, arguments.output, overrides=overrides, gpu_id=arguments.gpu_id, resume=resume)
+
+
+def _package(arguments: argparse.Namespace) -> None:
+    build_wheel(arguments.pipeline, arguments.output, name=arguments.name, version=arguments.version)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _make_parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except (SmertiError, ConfigValidationError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        hint = " `spacy project run resume`, with the same variables, goes on from the last saved weights."
+        print(f"Interrupted.{hint if arguments.run is _fit else ''}", file=sys.stderr)
+        return INTERRUPTED
+    return 0
+
+
+if __name__ == "__main__":
+    logging.getLogger("spacy_smerti").addHandler(logging.StreamHandler())
+    logging.getLogger("spacy_smerti").setLevel(logging.INFO)
+    sys.exit(main())
