@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..errors import SmertiError
 from ..files import NO_TEXT, Row, parse_number, read_rows
 
 SENTIMENTS = ("positive", "negative", "neutral")
@@ -31,12 +32,16 @@ def read_records(
     path: Path, *, text_field: str | None = None, label_field: str | None = None, encoding: str | None = None
 ) -> Iterator[Record]:
     """Stream the rows of a file, or of a folder of `.spacy` shards."""
+    lacks_label_field = bool(label_field)
     for row in read_rows(path, text_fields=[text_field] if text_field else TEXT_FIELDS, encoding=encoding):
         text = row.text
         if "asin" in row.fields:
             text = html.unescape(_AMAZON_MARKUP.sub(" ", text))
         sentiment, problem = (None, row.problem) if row.problem else _sentiment(row, label_field)
+        lacks_label_field = lacks_label_field and not sentiment and problem != BAD_STARS
         yield make_record(row.line, text, sentiment, problem=problem)
+    if lacks_label_field:
+        raise SmertiError(f"No row has the field {label_field!r} in {path}. Correct label_field, or leave it out.")
 
 
 def make_record(

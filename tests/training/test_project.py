@@ -1,0 +1,215 @@
+"""The commands of project.yml, with the real configs but for tiny pretrained models."""
+
+import shutil
+import subprocess
+import sys
+from itertools import islice
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+import spacy
+import srsly
+from spacy.util import load_config
+from thinc.compat import has_cupy_gpu
+from weasel.cli import run as weasel
+
+from spacy_smerti.cli import main as smerti
+from spacy_smerti.pipeline.trainable import Trainable
+from spacy_smerti.training.__main__ import main
+from spacy_smerti.training.checkpoints import find_latest
+from spacy_smerti.training.runs import _count_steps
+from spacy_smerti.training.schedules import PROGRESS_KEY, noam
+
+ROOT = Path(__file__).parents[2]
+TEXT = "The pizza in Paris cost $5, and y'all loved the crust."
+
+
+@pytest.fixture(scope="module")
+def blank_base(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("blank")
+    spacy.blank("en").to_disk(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def project(tmp_path, tiny_config, blank_base, monkeypatch):
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    (tmp_path / "assets").mkdir()
+    (tmp_path / "configs").mkdir()
+    shutil.copy(ROOT / "assets/sample.jsonl", tmp_path / "assets")
+    for path in (ROOT / "configs").glob("*.cfg"):
+        config = load_config(path)
+        pipe = config["components"]["smerti"]
+        pipe.update(tiny_config, model=tiny_config["model"] if path.stem == "masked_lm" else pipe["model"])
+        config.to_disk(tmp_path / "configs" / path.name, interpolate=False)
+    # For tests of checkpoints, which load many, and need no tagger or parser.
+    config = load_config(tmp_path / "configs/rnn_small.cfg", overrides={"components.smerti.model.width": 8})
+    config["paths"]["base"], config["nlp"]["pipeline"], config["training"]["frozen_components"] = (
+        blank_base,
+        ["smerti"],
+        [],
+    )
+    config["components"] = {"smerti": config["components"]["smerti"]}
+    config.to_disk(tmp_path / "configs/bare.cfg", interpolate=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def run(project, monkeypatch):
+    """`spacy project run`, but for its Python commands running in this process."""
+
+    def run_here(command, capture):
+        if command[1:3] == ["-m", "spacy_smerti.training"] and (status := main(command[3:])):
+            raise SystemExit(status)
+
+    def run(name, infiller="bare", steps=4, **variables):
+        variables.update(infiller=infiller, steps=steps)
+        weasel.project_run(project, name, overrides={f"vars.{key}": value for key, value in variables.items()})
+        return project / "training/main" / infiller
+
+    monkeypatch.setattr(weasel, "run_command", run_here)
+    return run
+
+
+def meta(folder):
+    return srsly.read_json(folder / "meta.json")
+
+
+def weights(folder):
+    return (folder / "smerti/model/seq2seq.msgpack").read_bytes()
+
+
+def annotations(doc):
+    return doc.to_array(["NORM", "TAG", "POS", "LEMMA", "DEP", "HEAD", "ENT_TYPE"]).tolist()
+
+
+@pytest.mark.parametrize("infiller", ["masked_lm", "transformer_small", "rnn_small"])
+def test_the_train_workflow_gives_a_pipeline_that_exchanges(run, infiller, tiny_nlp, capsys):
+    best = run("train", infiller, steps=2) / "model-best"
+    assert meta(best)["performance"]["infill_prob"] > 0 and meta(best)[PROGRESS_KEY]["steps_done"] == 2
+    nlp = spacy.load(best, config={"components.smerti.entity": "soup"})
+    assert "soup" in nlp(TEXT)._.replaced.lower()
+    assert annotations(nlp(TEXT)) == annotations(tiny_nlp(TEXT, component_cfg={"smerti": {"entity": "soup"}}))
+    capsys.readouterr()
+    assert smerti(["replace", TEXT, "--entity", "soup", "--pipeline", str(best)]) == 0
+    assert capsys.readouterr().out == nlp(TEXT)._.replaced + "\n"
+
+
+def test_plain_spacy_train_takes_a_config(run, project):
+    run("prepare")
+    paths = ["--paths.train", "corpus/main/train.jsonl", "--paths.dev", "assets/sample.jsonl"]
+    command = [sys.executable, "-m", "spacy", "train", "configs/bare.cfg", "-o", "out", "--training.max_steps", "1"]
+    subprocess.run([*command, *paths], check=True)
+    assert meta(project / "out/model-best")["performance"]["infill_prob"] > 0
+
+
+@pytest.fixture
+def interrupt(run, monkeypatch):
+    """Press Ctrl-C after some steps of a run of 12."""
+
+    def train(after, command="train"):
+        rates, step = [], Trainable.finish_update
+
+        def watched(pipe, optimizer):
+            if len(rates) == after:
+                raise KeyboardInterrupt
+            rates.append(optimizer.learn_rate)
+            step(pipe, optimizer)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Trainable, "finish_update", watched)
+            with pytest.raises(SystemExit, match="130"):
+                run(command, steps=12)
+        return rates
+
+    return train
+
+
+def test_an_interrupted_run_goes_on_with_its_weights_and_its_schedule(run, interrupt, project):
+    output = project / "training/main/bare"
+    rates = interrupt(after=4)
+    saved = weights(output / "model-last")
+    assert interrupt(after=0, command="resume") == [] and weights(output / "model-last") == saved
+    rates += interrupt(after=4, command="resume")
+    assert rates == pytest.approx([step * rates[1] for step in range(8)]) and rates[1] > 0
+    assert meta(run("resume", steps=12) / "model-last")[PROGRESS_KEY]["steps_done"] == 12
+    assert weights(output / "model-last") != saved
+
+
+def test_a_new_start_keeps_the_weights_from_before(run, capsys):
+    output = run("train")
+    saved = weights(output / "model-last")
+    with pytest.raises(SystemExit):
+        run("resume")
+    assert "has taken all 4 steps" in capsys.readouterr().err
+    run("train", seed=1)
+    assert weights(output / "earlier/1/model-last") == saved != weights(output / "model-last")
+    run("resume", steps=6, checkpoint=str(output / "earlier/1/model-last"))
+    assert (
+        meta(output / "model-last")[PROGRESS_KEY]["run"] == meta(output / "earlier/1/model-last")[PROGRESS_KEY]["run"]
+    )
+
+
+def test_a_checkpoint_cut_short_by_a_kill_is_passed_over(run):
+    output = run("train")
+    assert find_latest(output).path == output / "model-last"
+    (output / "model-last/smerti/model/seq2seq.msgpack").write_bytes(weights(output / "model-last")[:1000])
+    assert find_latest(output).path == output / "model-best"
+
+
+def test_the_best_model_from_before_a_resume_stays_the_best(run):
+    best = run("train") / "model-best"
+    srsly.write_json(best / "meta.json", {**meta(best), "performance": {"infill_prob": 0.99}})
+    saved = weights(best)
+    assert weights(run("resume", steps=6) / "model-best") == saved
+
+
+def test_a_misspelt_score_is_refused_and_moves_nothing(run, project, capsys):
+    output, config = run("train"), project / "configs/bare.cfg"
+    config.write_text(config.read_text().replace("infill_prob =", "infil_prob ="))
+    with pytest.raises(SystemExit):
+        run("fit")
+    assert "'infil_prob'" in capsys.readouterr().err and (output / "model-best").is_dir()
+
+
+def test_there_is_nothing_to_resume_before_a_start(run, capsys):
+    run("prepare")
+    with pytest.raises(SystemExit):
+        run("resume")
+    assert "Start with `spacy project run train`" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(has_cupy_gpu, reason="needs a machine without a GPU")
+def test_gpu_id_without_a_gpu_says_what_to_install(run, capsys):
+    with pytest.raises(SystemExit):
+        run("train", gpu_id=0)
+    assert "spacy-smerti[gpu]" in capsys.readouterr().err
+
+
+def test_the_wheel_holds_the_weights_and_requires_the_plugin(run, project):
+    best = run("train") / "model-best"
+    run("package")
+    with ZipFile(project / "packages/en_smerti_main-0.1.0-py3-none-any.whl") as wheel:
+        assert wheel.read("en_smerti_main/en_smerti_main-0.1.0/smerti/model/seq2seq.msgpack") == weights(best)
+        assert b"Requires-Dist: spacy-smerti" in wheel.read("en_smerti_main-0.1.0.dist-info/METADATA").replace(
+            b"_", b"-"
+        )
+
+
+@pytest.mark.parametrize(("steps", "epochs", "expected"), [(0, 3, 24), (10, 3, 10), (99, 3, 24), (99, 0, 99)])
+def test_a_run_ends_at_its_steps_or_its_epochs(steps, epochs, expected):
+    # 250 texts in batches of 32 are 8 steps.
+    overrides = {
+        "paths.train": str(ROOT / "assets/sample.jsonl"),
+        "training.max_steps": steps,
+        "training.max_epochs": epochs,
+    }
+    assert _count_steps(load_config(ROOT / "configs/masked_lm.cfg", overrides, interpolate=True)) == expected
+
+
+def test_noam_peaks_when_the_warm_up_ends():
+    rates = list(islice(noam(512, 2000), 8000))
+    assert rates[1999] == max(rates) == pytest.approx((512 * 2000) ** -0.5)
+    assert [rates[999], rates[7999]] == pytest.approx([max(rates) / 2] * 2)
