@@ -118,4 +118,4 @@ commands:
   - name: wheelhouse
     help: "Add a wheel of every dependency to packages/, to install from where there is no network"
     script:
-      - "python -m pip wheel . --wheel-dir packages"
+      - "python -m spacy_smerti.training wheelhouse --output packages"

@@ -10,7 +10,7 @@ from thinc.api import ConfigValidationError
 
 from ..errors import SmertiError
 from .checkpoints import find_latest, find_named
-from .packaging import build_wheel
+from .packaging import build_wheel, gather_wheels
 from .preparation import describe, prepare
 from .runs import run_training
 from .splitting import MAX_WORDS, Splitter
@@ -58,6 +58,10 @@ def _make_parser() -> argparse.ArgumentParser:
     step.add_argument("--output", type=Path, required=True, help="the folder for the wheel")
     step.add_argument("--name", required=True, help="the package is called en_NAME")
     step.add_argument("--version", required=True)
+
+    step = steps.add_parser("wheelhouse", help="fetch wheels of all that the project in this folder depends on")
+    step.set_defaults(run=lambda arguments: gather_wheels(Path(), arguments.output))
+    step.add_argument("--output", type=Path, required=True, help="the folder for the wheels")
     return parser
 
 
