@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
@@ -31,7 +31,7 @@ def wants_colour() -> bool:
 class Terminal(io.RawIOBase):
     """Standard output on a terminal, where a control character in a text is shown instead of obeyed."""
 
-    def __init__(self, stream: IO[str]) -> None:
+    def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
     def isatty(self) -> bool:

@@ -13,6 +13,10 @@ from .rows import MAX_ROW_LENGTH, Row
 from .tables import HEADER_SEARCH_ROWS, Header, count_filled, find_header, no_header_error, note_title
 
 DELIMITERS = ",;\t|"
+_UNCLOSED_QUOTE = (
+    f"a quote is not closed where its cell ends, or within {MAX_ROW_LENGTH:,} characters; "
+    'write a quote inside quotes as ""'
+)
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]*', re.IGNORECASE)
 
 
@@ -49,7 +53,7 @@ def _split_records(lines: Iterable[Line], delimiter: str, *, padded: bool = Fals
             # Many programs write tab-separated text with no quoting at all.
             cells = taken[0].text.rstrip("\r\n").split("\t") if delimiter == "\t" else []
             if not cells:
-                problem = 'a quote is not closed where its cell ends; write a quote inside quotes as ""'
+                problem = _UNCLOSED_QUOTE
         if delimiter == "\t" and _could_be_separate_rows(taken, cells):
             problem = "these lines could be one quoted row or several rows with stray quotes; save the file as CSV"
         problem = next((line.problem for line in taken if line.problem), problem)

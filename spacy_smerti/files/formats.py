@@ -24,6 +24,7 @@ _UNREADABLE_MAGIC = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # Text has a stray control character at most; about a tenth of random bytes are one.
 _BINARY_SHARE = 0.05
+_COLUMN_NAMES = re.compile(r'"?\w*"?([,;\t|]"?\w+"?)+\s*')
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{"\]])')
 
 
@@ -47,16 +48,20 @@ def text_format(source: TextSource, named: str | None, text_fields: Sequence[str
     """The format of a text file, given the one that its name suggests, if any."""
     if named not in (None, "text"):
         return named
-    lines = [Line(*line) for line in enumerate(source.head.splitlines(keepends=True)[:HEADER_SEARCH_ROWS], 1)]
+    filled = [line for line in source.head.splitlines(keepends=True) if line.strip()]
+    lines = [Line(*line) for line in enumerate(filled[:HEADER_SEARCH_ROWS], 1)]
+    is_plain = named is not None
     if _JSON_START.match(source.head):
-        seen = "json" if source.head.lstrip().startswith("[") else "jsonl"
-    elif delimiter := find_delimiter(lines[:1] if named else lines, text_fields):
-        seen = "tsv" if delimiter == "\t" else "csv"
+        seen, is_clear = "json" if source.head.lstrip().startswith("[") else "jsonl", not is_plain
+    elif delimiter := find_delimiter(lines[:1], text_fields):
+        seen, is_clear = "tsv" if delimiter == "\t" else "csv", not is_plain
+    elif not is_plain and lines and (_COLUMN_NAMES.fullmatch(lines[0].text) or find_delimiter(lines, text_fields)):
+        seen, is_clear = "csv", False
     else:
         return "text"
-    if named:
+    if not is_clear:
         raise SmertiError(
-            f"{source.name} is named as plain text but starts like {seen.upper()}. "
-            f"Rename it to .{seen}, or pass --input-format {seen} or --input-format text."
+            f"{source.name} could be plain text, but starts like {seen.upper()}. "
+            f"Pass --input-format {seen} or --input-format text."
         )
     return seen

@@ -1,18 +1,23 @@
 """Loading the pipeline of `smerti replace`, and running a batch through it."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
+from ..edits import Ranges
 from ..errors import SmertiError
 from ..files.docbins import pack_doc, unpack_doc
 from ..results import Exchange
 from .loading import load_pipeline
 from .replace import NO_ENTITY, ReplaceTask, result_columns
 from .task import Request, Result
+
+logger = logging.getLogger(__name__)
 
 PARTS = ("entity_replacer", "similarity_masker", "infiller")
 
@@ -25,26 +30,56 @@ class Exchanger:
         names = _ensure_components(self._nlp)
         if needs_entity and not any(self._nlp.get_pipe_config(name).get("entity") for name in names):
             raise SmertiError(NO_ENTITY)
+        # The output's columns were settled before the pipeline was seen, so its own n_variants can't count.
+        settings = {**task.settings, "n_variants": task.variants_per_request}
         self._component_cfg = {}
         for name in names:
             pipe: Any = self._nlp.get_pipe(name)
             pipe.load_models()
-            self._component_cfg[name] = {key: task.settings[key] for key in pipe.setting_names if key in task.settings}
+            self._component_cfg[name] = {key: settings[key] for key in pipe.setting_names if key in settings}
+        first = self._nlp.pipe_names.index(names[0])
+        self._analysis, self._rest = self._nlp.pipe_names[:first], self._nlp.pipe_names[first:]
 
     def __call__(self, requests: Sequence[Request]) -> list[list[Result]]:
-        # Without the zone the vocabulary would keep every new word of the job.
-        with self._nlp.memory_zone():
-            docs = self._nlp.pipe(map(self._make_request_doc, requests), component_cfg=self._component_cfg)
-            return [self._results(request, doc._.exchange) for request, doc in zip(requests, docs, strict=True)]
+        try:
+            # Without the zone the vocabulary would keep every new word of the job.
+            with self._nlp.memory_zone():
+                return self._run(requests)
+        except SmertiError:
+            raise
+        except Exception:
+            # Our own components keep a bad text from costing the others, but the rest of the pipeline may not.
+            if len(requests) > 1:
+                return [self([request])[0] for request in requests]
+            logger.exception("The pipeline failed on the text that starts %r.", requests[0].text[:60])
+            return [[self._task.unchanged(requests[0].text, "error")._replace(doc=requests[0].doc)]]
+
+    def _run(self, requests: Sequence[Request]) -> list[list[Result]]:
+        given = [self._make_doc(request) for request in requests]
+        docs = self._analyse(given) if requests[0].doc and self._analysis else self._pipe(given, without=self._rest)
+        for request, doc in zip(requests, docs, strict=True):
+            for name, value in request.extensions.items():
+                doc._.set(name, value)
+        docs = self._pipe(docs, without=self._analysis)
+        return [self._results(request, doc._.exchange) for request, doc in zip(requests, docs, strict=True)]
+
+    def _pipe(self, docs: list[Doc], without: Sequence[str]) -> list[Doc]:
+        return list(self._nlp.pipe(docs, disable=without, component_cfg=self._component_cfg))
 
     def _make_doc(self, request: Request) -> Doc:
         return unpack_doc(request.doc, self._nlp.vocab) if request.doc else self._nlp.make_doc(request.text)
 
-    def _make_request_doc(self, request: Request) -> Doc:
-        doc = self._make_doc(request)
-        for name, value in request.extensions.items():
-            doc._.set(name, value)
-        return doc
+    def _analyse(self, labelled: Sequence[Doc]) -> list[Doc]:
+        """Labels join after the analysis: spaCy's parser and NER would add them to their models for good."""
+        bare = [Doc(doc.vocab, [token.text for token in doc], [bool(t.whitespace_) for t in doc]) for doc in labelled]
+        docs = self._pipe(bare, without=self._rest)
+        for doc, source in zip(docs, labelled, strict=True):
+            own = filter_spans(_moved_span(span, doc) for span in source.ents)
+            taken = Ranges((span.start, span.end) for span in own)
+            doc.set_ents(own + [span for span in doc.ents if not taken.overlaps(span.start, span.end)])
+            for key, group in source.spans.items():
+                doc.spans[key] = [_moved_span(span, doc) for span in group if len(span)]
+        return docs
 
     def _results(self, request: Request, exchange: Exchange) -> list[Result]:
         original = None if exchange.original is None else exchange.original.text
@@ -80,9 +115,12 @@ def _ensure_components(nlp: Language) -> list[str]:
     return list(ours)
 
 
-def _moved(exchange: Exchange, doc: Doc) -> Exchange:
-    def move(span: Span) -> Span:
-        return doc.char_span(span.start_char, span.end_char, alignment_mode="expand")
+def _moved_span(span: Span, doc: Doc) -> Span:
+    return doc.char_span(span.start_char, span.end_char, span.label_, alignment_mode="expand") or doc[:0]
 
-    original = None if exchange.original is None else move(exchange.original)
-    return replace(exchange, doc=doc, original=original, mentions=[move(span) for span in exchange.mentions])
+
+def _moved(exchange: Exchange, doc: Doc) -> Exchange:
+    original = None if exchange.original is None else _moved_span(exchange.original, doc)
+    return replace(
+        exchange, doc=doc, original=original, mentions=[_moved_span(span, doc) for span in exchange.mentions]
+    )

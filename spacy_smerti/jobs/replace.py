@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from ..edits import Edit
 from ..errors import SmertiError
@@ -24,9 +24,9 @@ class ReplaceTask:
     pipeline: str | None = None
     gpu_id: int | None = None
 
-    columns: tuple[str, ...] = field(default=("replaced", "masked", "original", "edits", "status"), init=False)
-    goal_column: str = field(default="replacement", init=False)
-    row_settings: tuple[str, ...] = field(default=("entity", "mask_rate", "instead_of"), init=False)
+    columns: ClassVar[tuple[str, ...]] = ("replaced", "masked", "original", "edits", "status")
+    goal_column: ClassVar[str] = "replacement"
+    row_settings: ClassVar[tuple[str, ...]] = ("entity", "mask_rate", "instead_of")
 
     def __post_init__(self) -> None:
         Settings(**self.settings)

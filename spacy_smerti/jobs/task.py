@@ -1,7 +1,7 @@
 """What the job runner asks of a command."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from ..edits import Edit
 from ..files import Row
@@ -34,10 +34,10 @@ class Task(Protocol):
     """It is sent to each worker, so it must pickle, and load nothing before `load`."""
 
     # The columns that each output row gains, and the one that names the goal when a row has several results.
-    columns: tuple[str, ...]
-    goal_column: str
+    columns: ClassVar[tuple[str, ...]]
+    goal_column: ClassVar[str]
     # The input's columns that `requests` reads.
-    row_settings: tuple[str, ...]
+    row_settings: ClassVar[tuple[str, ...]]
 
     @property
     def requests_per_row(self) -> int: ...

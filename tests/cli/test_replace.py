@@ -99,14 +99,16 @@ def test_a_flag_wins_over_a_row(loaded):
 def test_every_setting_reaches_the_pipe(loaded, nlp, monkeypatch):
     seen = {}
     pipe = nlp.pipe
-    monkeypatch.setattr(nlp, "pipe", lambda docs, component_cfg: seen.update(component_cfg) or pipe(docs))
+    monkeypatch.setattr(
+        nlp, "pipe", lambda docs, **options: seen.update(options["component_cfg"]) or pipe(docs, **options)
+    )
     flags = "--mask-rate 0.2 --similarity-threshold 0.3 --preset fast --n-variants 2 --seed 5 --protect-ent PERSON"
     loaded(
         TEXT, "--entity", "tea", *flags.split(), "--protect-word", "a b", "--protect-word", "c", "--protect-span", "sc"
     )
     protect = {"words": ["a b", "c"], "ents": ["PERSON"], "spans": ["sc"]}
     settings = {"mask_rate": 0.2, "similarity_threshold": 0.3, "preset": "fast", "n_variants": 2, "seed": 5}
-    assert seen == {"smerti": {**settings, "protect": protect}}
+    assert {name: seen["smerti"][name] for name in [*settings, "protect"]} == {**settings, "protect": protect}
 
 
 def test_a_protected_word_stays(loaded):
@@ -176,6 +178,30 @@ def test_spacy_files_keep_their_labels_and_gain_no_predicted_ones(smerti, loaded
     assert not new.has_annotation("TAG")
 
 
+@pytest.mark.parametrize("flag", [("--protect-ent", "FOOD"), ("--protect-span", "keep")])
+def test_a_docs_own_labels_protect_it_and_leave_the_pipeline_as_it_was(loaded, nlp, flag):
+    labels = nlp.get_pipe("ner").labels
+    doc = nlp.make_doc(TEXT)
+    doc.ents = doc.spans["keep"] = [Span(doc, 6, 7, "FOOD")]
+    doc._.replacement_entity, doc._.instead_of, doc._.mask_rate = "sushi", "pizza", 1
+    DocBin(docs=[doc], store_user_data=True).to_disk("in.spacy")
+    job = ("--input", "in.spacy", "--similarity-threshold", "-1")
+    assert "crust" not in loaded(*job)[0]["masked"]
+    assert loaded(*job, *flag)[0]["masked"].count("crust") == 1
+    assert nlp.get_pipe("ner").labels == labels
+
+
+def test_a_text_that_breaks_another_component_costs_no_other(loaded, nlp, monkeypatch):
+    def tokenize(text):
+        if text == "boom":
+            raise RuntimeError("no")
+        return nlp.tokenizer(text)
+
+    monkeypatch.setattr(nlp, "make_doc", tokenize)
+    output = loaded("--entity", "soup", rows=[{"text": TEXT}, {"text": "boom"}, {"text": TEXT}])
+    assert [row["status"] for row in output] == ["ok", "error", "ok"]
+
+
 def test_a_job_leaves_no_words_in_the_vocabulary(loaded, nlp):
     loaded("--entity", "soup", rows=[{"text": "The pizza at Zqxjkv was hot."}])
     assert "Zqxjkv" not in nlp.vocab.strings
@@ -194,7 +220,9 @@ def test_a_pipelines_own_components_and_entity_are_used(smerti, monkeypatch, tin
     own = spacy.blank("en")
     for part in parts:
         known = own.get_factory_meta(part).default_config
-        config = {key: value for key, value in (tiny_config | {"entity": "soup"}).items() if key in known}
+        config = {
+            key: value for key, value in (tiny_config | {"entity": "soup", "n_variants": 3}).items() if key in known
+        }
         own.add_pipe(part, name=f"my_{part}", config=config)
     monkeypatch.setattr(exchanger, "load_pipeline", lambda name, gpu_id: own)
     result = smerti(TEXT, "--pipeline", "own", "--instead-of", "pizza", "--mask-rate", "0")

@@ -113,6 +113,8 @@ def test_standard_input_is_told_by_its_content(monkeypatch, name):
         ("in.csv", "Good pizza.\nBad pizza.\n", "no header"),
         ("in.csv", "text,text\na,b\n", "more than one column"),
         ("in.txt", TSV, "starts like TSV.*--input-format"),
+        ("export", "id,review\n1,Good.\n", "starts like CSV"),
+        ("export", "Good pizza.\nCall, text, or write.\n", "starts like CSV"),
         ("in.txt", JSONL, "starts like JSONL"),
         ("in.json", JSON[:-20], "from line 7"),
         ("in.json", JSON[:-3], "ends before the list"),
