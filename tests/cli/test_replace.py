@@ -301,3 +301,15 @@ def test_a_closed_pipe_ends_the_command_quietly(tmp_path):
     os.close(writer)
     assert result.returncode == 141
     assert "Error" not in result.stderr
+
+
+def test_ctrl_c_says_how_to_go_on(smerti, monkeypatch):
+    def interrupt(name, gpu_id):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(exchanger, "load_pipeline", interrupt)
+    Path("in.txt").write_text(TEXT)
+    result = smerti("--input", "in.txt", "--output", "out.csv", "--entity", "soup")
+    assert result.code == 130
+    assert "--resume" in result.err
+    assert not Path("out.csv").exists()
