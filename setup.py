@@ -18,6 +18,7 @@ setup(
         "transformers>=5,<6",
         "torch>=2.4",
         "better-profanity>=0.7,<1",
+        "filelock>=3.12",
         "lemminflect>=0.2.3,<1",
         "vaderSentiment>=3.3,<4",
         "wordfreq>=3,<4",
@@ -26,6 +27,7 @@ setup(
         "tqdm>=4.60",
     ],
     extras_require={
+        "baselines": ["gensim>=4.4,<5", "nltk>=3.9,<4"],
         "gpu": ["cupy-cuda13x"],
         "ray": ["ray[data]>=2.50,<3"],
         "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
@@ -37,6 +39,9 @@ setup(
             "similarity_masker = spacy_smerti.pipeline.similarity_masker:make_similarity_masker",
             "infiller = spacy_smerti.pipeline.infiller:make_infiller",
             "smerti = spacy_smerti.pipeline.smerti:make_smerti",
+            "nwn_stem = spacy_smerti.baselines.components:make_nwn_stem",
+            "gwn_stem = spacy_smerti.baselines.components:make_gwn_stem",
+            "w2v_stem = spacy_smerti.baselines.components:make_w2v_stem",
         ],
         "spacy_architectures": [
             "spacy-smerti.SentenceEncoder.v1 = spacy_smerti.ml.architectures:build_sentence_encoder",
@@ -50,6 +55,7 @@ setup(
             "spacy-smerti.Noam.v1 = spacy_smerti.training.schedules:noam",
             "spacy-smerti.Resumed.v1 = spacy_smerti.training.schedules:resumed",
         ],
+        "spacy_scorers": ["spacy-smerti.ExchangeScorer.v1 = spacy_smerti.evaluation.scorer:make_scorer"],
         "spacy_readers": ["spacy-smerti.Corpus.v1 = spacy_smerti.training.reader:make_reader"],
     },
 )

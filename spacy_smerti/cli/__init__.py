@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 
 from ..errors import SmertiError
-from . import replace
+from . import corpus, evaluate, ratings, replace
 from .console import logging_to_stderr, results_stream, say
 
 # As shells report a process that SIGINT or SIGPIPE ended.
@@ -17,7 +17,9 @@ _PIPE_CLOSED = 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="smerti", description="Semantic text exchange.", allow_abbrev=False)
-    replace.add_command(parser.add_subparsers(required=True, metavar="COMMAND"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for add in (replace.add_command, evaluate.add_command, corpus.add_commands, ratings.add_command):
+        add(commands)
     options = parser.parse_args(arguments)
     results = results_stream()
     try:
@@ -36,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _discard_standard_output()
         return 1
     except KeyboardInterrupt:
-        say("smerti: stopped. A job that writes to a file goes on from here with --resume.")
+        say(f"smerti: stopped. {getattr(options, 'stopped', '')}".strip())
         return _INTERRUPTED
     return 0
 

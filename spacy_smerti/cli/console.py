@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
@@ -79,6 +79,15 @@ def logging_to_stderr() -> Iterator[None]:
         logger.removeHandler(handler)
 
 
+def _bar(**options: Any) -> tqdm:
+    interval = 0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOGGED_BARS
+    return tqdm(file=sys.stderr, mininterval=interval, miniters=1, **options)
+
+
+def titled_bar(title: str, total: int, items: Iterable[Any] | None = None) -> tqdm:
+    return _bar(iterable=items, desc=title, total=total, unit="text")
+
+
 @contextmanager
 def progress_bar() -> Iterator[Reporter]:
     bar: Any = None
@@ -86,8 +95,7 @@ def progress_bar() -> Iterator[Reporter]:
     def report(rows: int, total: int | None) -> None:
         nonlocal bar
         if bar is None:
-            interval = 0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOGGED_BARS
-            bar = tqdm(initial=rows, total=total, unit="row", file=sys.stderr, mininterval=interval, miniters=1)
+            bar = _bar(initial=rows, total=total, unit="row")
         bar.update(rows - bar.n)
 
     try:

@@ -25,7 +25,7 @@ def add_command(commands: Any) -> None:
     )
     usage = '%(prog)s "TEXT" --entity X [options]\n       %(prog)s --input IN --output OUT [--entity X] [options]'
     parser = commands.add_parser("replace", help=summary, description=summary, usage=usage, allow_abbrev=False)
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=run, stopped="A job that writes to a file goes on from here with --resume.")
     parser.add_argument("text", nargs="?", metavar="TEXT")
     add = parser.add_argument_group("the exchange").add_argument
     add("--entity", action="append", default=[], metavar="X", help="the new word or phrase; repeat it for several")

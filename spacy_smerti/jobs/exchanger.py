@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..baselines.components import BASELINES
 from ..edits import Ranges
 from ..errors import SmertiError
 from ..files.docbins import pack_doc, unpack_doc
@@ -20,6 +21,7 @@ from .task import Request, Result
 logger = logging.getLogger(__name__)
 
 PARTS = ("entity_replacer", "similarity_masker", "infiller")
+WHOLES = ("smerti", *BASELINES)
 
 
 class Exchanger:
@@ -102,7 +104,7 @@ class Exchanger:
 def _ensure_components(nlp: Language) -> list[str]:
     """The names of the pipes that do the exchange, after adding `smerti` to a pipeline that has none."""
     factories = {name: nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
-    ours = {name: factory for name, factory in factories.items() if factory in ("smerti", *PARTS)}
+    ours = {name: factory for name, factory in factories.items() if factory in (*WHOLES, *PARTS)}
     if not ours:
         if "smerti" in nlp.disabled:
             nlp.enable_pipe("smerti")
@@ -110,7 +112,7 @@ def _ensure_components(nlp: Language) -> list[str]:
             nlp.add_pipe("smerti")
         return ["smerti"]
     missing = [part for part in PARTS if part not in ours.values()]
-    if missing and "smerti" not in ours.values():
+    if missing and set(WHOLES).isdisjoint(ours.values()):
         raise SmertiError(f"The pipeline has {', '.join(ours)} but not {' or '.join(missing)}. Add what is missing.")
     return list(ours)
 

@@ -9,7 +9,7 @@ from ..errors import SmertiError
 DEFAULT_PIPELINE = "en_core_web_sm"
 
 
-def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
+def use_gpu(gpu_id: int | None) -> None:
     if gpu_id is not None:
         try:
             require_gpu(gpu_id)
@@ -17,6 +17,10 @@ def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
             raise SmertiError(
                 f"GPU {gpu_id} can't be used: {error}. Install spacy-smerti with its `gpu` extra, or drop --gpu-id."
             ) from error
+
+
+def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
+    use_gpu(gpu_id)
     try:
         return spacy.load(name or DEFAULT_PIPELINE)
     except SmertiError:

@@ -1,0 +1,98 @@
+"""`smerti evaluate`."""
+
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from ..errors import SmertiError
+from .console import say, titled_bar
+
+_SHOWN = ("stes", "spa", "slor", "css", "tone", "garbled", "repeats", "achieved_rate")
+
+
+def whole_number(lowest: int, highest: int = 2**32 - 1) -> Callable[[str], int]:
+    def parse(value: str) -> int:
+        if not value.isdecimal() or not lowest <= int(value) <= highest:
+            raise ArgumentTypeError(f"{value!r} is not a whole number from {lowest:,} to {highest:,}")
+        return int(value)
+
+    return parse
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
+    return "".join("  ".join(line) + "\n" for line in lines)
+
+
+def refuse_overwriting(inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
+    for path in filter(Path.exists, inputs):
+        if any(output.exists() and output.samefile(path) for output in outputs):
+            raise SmertiError(f"{path} is an input, and would be overwritten. Choose another --output.")
+
+
+def add_command(commands: Any) -> None:
+    summary = "Compare systems on the same cases by the SMERTI paper's metrics, and write a report."
+    parser = commands.add_parser("evaluate", help=summary, description=summary, allow_abbrev=False)
+    parser.set_defaults(run=run, stopped="Run it again to go on from the last finished system.")
+    add = parser.add_argument
+    add("--cases", type=Path, required=True, metavar="FILE", help="rows of text, entity, mask_rate, domain and pos")
+    add("--output", type=Path, required=True, metavar="DIR", help="for report.html, results.json and outputs/")
+    add(
+        "--system",
+        action="append",
+        default=[],
+        metavar="[NAME=]WHAT",
+        help="a preset, a pipeline with an optional :PRESET, a fitted baseline or a file of outputs; repeatable",
+    )
+    add("--systems-in", type=Path, metavar="DIR", help="also every model and baseline that the project saved there")
+    add("--samples", type=whole_number(0, 100), default=4, metavar="N", help="lines to show in the report (default: 4)")
+    add("--seed", type=whole_number(0), default=0, metavar="N", help="picks the samples and the bootstrap's draws")
+    add("--gpu-id", type=int, default=-1, metavar="N", help="run on this GPU")
+    add = parser.add_argument_group("judges, each a hub name or a folder").add_argument
+    add("--fluency-judge", metavar="MODEL", help="a left-to-right language model (default: gpt2)")
+    add("--content-judge", metavar="MODEL", help="a sentence encoder (default: all-mpnet-base-v2)")
+    add("--tone-judge", metavar="MODEL", help='a sentiment classifier (default: the SST-2 DistilBERT), or "none"')
+    add("--slor-scale", type=float, nargs=2, metavar=("MEAN", "DEVIATION"), help="in place of these systems' own")
+
+
+def run(options: Namespace, results: IO[bytes]) -> None:
+    from ..evaluation.cases import read_cases
+    from ..evaluation.comparison import OUTPUTS, REPORT, RESULTS, Comparison
+    from ..evaluation.judges import Judges
+    from ..evaluation.metrics import check_scale
+    from ..evaluation.systems import OutputFile, find_systems, parse_systems
+    from ..jobs.loading import use_gpu
+
+    if options.slor_scale:
+        check_scale(options.slor_scale)
+    cases = read_cases(options.cases)
+    gpu_id = options.gpu_id if options.gpu_id >= 0 else None
+    specs = options.system + (find_systems(options.systems_in) if options.systems_in else [])
+    systems = parse_systems(specs or ["default"], cases, gpu_id)
+    written = [options.output / name for name in (REPORT, RESULTS, *(f"{OUTPUTS}/{name}.jsonl" for name in systems))]
+    given = [system.path for system in systems.values() if isinstance(system, OutputFile)]
+    refuse_overwriting([options.cases, *given], written)
+    try:
+        options.output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SmertiError(f"Can't make the folder {options.output}: {error.strerror}. Choose another.") from error
+    use_gpu(gpu_id)
+    named = {role: name for role in ("fluency", "content", "tone") if (name := getattr(options, f"{role}_judge"))}
+    if named.get("tone") == "none":
+        named["tone"] = None
+    judges = Judges(**named)
+    found = Comparison(
+        cases, systems, judges, options.output, titled_bar, options.slor_scale, options.samples, options.seed
+    ).run()
+    results.write("\n".join(_describe(comparison["overall"]) for comparison in found["comparisons"]).encode())
+    for name, counts in found["statuses"].items():
+        say(f"{name}: {', '.join(f'{count:,} {status}' for status, count in counts.items())}")
+    say(f"The report is {options.output / REPORT}.")
+
+
+def _describe(table: Mapping[str, Any]) -> str:
+    shown = [name for name in _SHOWN if name in table["systems"][table["leader"]]]
+    rows = [[system, *(f"{own[name]['mean']:.3f}" for name in shown)] for system, own in table["systems"].items()]
+    return aligned([[f"{table['cases']:,} shared cases", *shown], *rows])

@@ -1,0 +1,70 @@
+"""Writing the evaluation's files, each whole or not at all."""
+
+import io
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..errors import SmertiError
+from ..files import Row
+from ..files.formats import format_from_name
+from ..files.writers import Record, TableWriter, make_writer, to_utf8
+
+FORMAT = 1
+TABLE_FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        raise SmertiError(f"Can't write {path}: {error.strerror}. Check the folder and the disk.") from error
+
+
+def write_json(path: Path, data: Mapping[str, Any]) -> None:
+    write_whole(path, to_utf8(json.dumps({"format": FORMAT, **data}, ensure_ascii=False, indent=1)))
+
+
+def read_json(path: Path, *keys: str, made_by: str) -> dict[str, Any]:
+    try:
+        data = json.loads(path.read_bytes())
+        version, *_ = (data[key] for key in ("format", *keys))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise SmertiError(f"{path} is missing or damaged. Give what `{made_by}` wrote.") from error
+    if version != FORMAT:
+        raise SmertiError(f"{path} is in format {version}, and this version reads {FORMAT}. Upgrade spacy-smerti.")
+    return data
+
+
+def remembered(path: Path, key: str, compute: Callable[[], Any]) -> Any:
+    """What an earlier run saved under this key, or else a new result, saved for the next."""
+    try:
+        saved = read_json(path, "key", "result", made_by="smerti evaluate")
+        if saved["key"] == key:
+            return saved["result"]
+    except SmertiError:
+        pass
+    result = compute()
+    write_json(path, {"key": key, "result": result})
+    return result
+
+
+def table_format(path: Path) -> str:
+    format = format_from_name(path.name)
+    if format not in TABLE_FORMATS or path.suffix == ".gz":
+        raise SmertiError(f"{path} has to be a table. End its name with one of: .{', .'.join(TABLE_FORMATS)}.")
+    return format
+
+
+def write_table(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
+    writer = make_writer(table_format(path), "jsonl", [])
+    if isinstance(writer, TableWriter):
+        writer.columns = {column: column for column in rows[0]}
+    lines = [writer.encode(Record(Row(0), dict(row), ""), is_first=not i).data for i, row in enumerate(rows)]
+    converted = io.BytesIO()
+    writer.convert(io.BytesIO(b"".join([writer.start(), *lines, writer.end()])), converted)
+    write_whole(path, converted.getvalue())

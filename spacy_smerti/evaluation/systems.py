@@ -1,0 +1,210 @@
+"""The systems to compare: a preset, a pipeline, a pipeline for each data set, or a file of outputs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any, Protocol
+
+from spacy.util import get_package_path, is_package, load_config, minibatch
+
+from ..edits import Edit, splice
+from ..errors import SmertiError
+from ..files import Row, read_rows
+from ..jobs.loading import DEFAULT_PIPELINE
+from ..jobs.replace import ReplaceTask, result_columns
+from ..jobs.task import Request
+from ..pipeline.defaults import ENCODER, MASKED_LM
+from ..settings import PRESETS
+from .cases import Case
+from .metrics import WORD, has_entity
+
+UNSUPPORTED = "unsupported"
+# Cases between two steps of the progress bar.
+BATCH_CASES = 64
+_NAME = re.compile(r"\w[\w.+-]{0,63}")
+_TOKEN = re.compile(rf"{WORD.pattern}|\S")
+
+# The columns that `smerti replace` adds to a row.
+Output = dict[str, Any]
+
+
+class System(Protocol):
+    def describe(self) -> Any:
+        """Plain data that changes whenever the outputs may."""
+
+    def model_names(self) -> set[str]:
+        """The pretrained models that write its text, as far as they are known."""
+
+    def run(self, cases: Sequence[Case]) -> Iterator[tuple[int, Output]]:
+        """The output for each case with its index, in any order."""
+
+
+@dataclass
+class Pipelines:
+    # For each data set. One that is alone takes all the cases.
+    pipelines: dict[str | None, str]
+    preset: str | None
+    gpu_id: int | None
+
+    def _task(self, pipeline: str) -> ReplaceTask:
+        return ReplaceTask((), {"preset": self.preset} if self.preset else {}, pipeline, self.gpu_id)
+
+    def describe(self) -> Any:
+        return [[data_set, self._task(pipeline).describe()] for data_set, pipeline in self.pipelines.items()]
+
+    def model_names(self) -> set[str]:
+        names = set()
+        for pipeline in self.pipelines.values():
+            folder = get_package_path(pipeline) if is_package(pipeline) else Path(pipeline)
+            for path in [*folder.glob("config.cfg"), *folder.glob("*/config.cfg")]:
+                components = load_config(path, interpolate=True).get("components", {}).values()
+                models = [model for pipe in components for model in pipe.values() if isinstance(model, dict)]
+                names |= {model["name"] for model in models if isinstance(model.get("name"), str)}
+        # A pipeline with none of our components is given the default one.
+        return names or {ENCODER["name"], MASKED_LM["name"]}
+
+    def run(self, cases: Sequence[Case]) -> Iterator[tuple[int, Output]]:
+        left = dict(enumerate(cases))
+        for data_set, pipeline in self.pipelines.items():
+            own = [index for index, case in left.items() if len(self.pipelines) == 1 or case.domain == data_set]
+            engine: Any = own and self._task(pipeline).load(needs_goal=False, keep_docs=False)
+            for batch in minibatch(own, BATCH_CASES):
+                results = engine([_request(left.pop(index)) for index in batch])
+                yield from ((index, variants[0].columns) for index, variants in zip(batch, results, strict=True))
+        yield from ((index, _unsupported(case)) for index, case in left.items())
+
+
+class OutputFile:
+    """Someone else's outputs: a row with `replaced` for each case, in order."""
+
+    def __init__(self, path: Path, cases: Sequence[Case]) -> None:
+        rows = list(read_rows(path, text_fields=["replaced"]))
+        if len(rows) != len(cases):
+            raise SmertiError(
+                f"{path} has {len(rows):,} outputs for {len(cases):,} cases. Give one for each, in order; "
+                f'a case that the system can\'t take has the status "{UNSUPPORTED}".'
+            )
+        self.path = path
+        self._cases = cases
+        self._outputs = [_read_output(path, row, case) for row, case in zip(rows, cases, strict=True)]
+
+    def describe(self) -> Any:
+        return self._outputs
+
+    def model_names(self) -> set[str]:
+        return set()
+
+    def run(self, cases: Sequence[Case]) -> Iterator[tuple[int, Output]]:
+        """The file's own cases come first. A sample after them has an output only if it is also among them."""
+        yield from enumerate(self._outputs)
+        known = dict(zip(self._cases, self._outputs, strict=True))
+        for index in range(len(self._outputs), len(cases)):
+            yield index, known.get(cases[index]) or _unsupported(cases[index]) | {"status": "not_given"}
+
+
+def parse_systems(specs: Sequence[str], cases: Sequence[Case], gpu_id: int | None) -> dict[str, System]:
+    """Each is `[NAME=]WHAT[:PRESET]`."""
+    systems: dict[str, System] = {}
+    for spec in specs:
+        name, _, what = spec.partition("=") if "=" in spec and not Path(spec).exists() else ("", "", spec)
+        base, colon, ending = what.rpartition(":")
+        what, preset = (base, ending) if colon and ending in PRESETS else (what, None)
+        name = name or _name_of(what, preset)
+        if not _NAME.fullmatch(name):
+            raise SmertiError(f"{name!r} can't name a system. Write NAME={what}, with letters, digits, - and _.")
+        if name.lower() in map(str.lower, systems):
+            raise SmertiError(f"Two systems are called {name!r}. Name one of them, as in --system other={what}.")
+        systems[name] = _system(what, preset, cases, gpu_id)
+    return systems
+
+
+def find_systems(folder: Path) -> list[str]:
+    """The models and baselines that the project's commands saved in a folder."""
+    found = [*sorted(folder.glob("*/model-best")), *sorted(folder.glob("baselines/*_stem"), reverse=True)]
+    if not found:
+        raise SmertiError(f"{folder} has no NAME/model-best and no baselines/. Give a folder such as training/main.")
+    return list(map(str, found))
+
+
+def _name_of(what: str, preset: str | None) -> str:
+    path = Path(what).absolute()
+    name = path.parent.name if path.name == "model-best" else path.name.partition(".")[0]
+    return re.sub(r"[^\w.+-]+", "_", f"{name}-{preset}" if preset else name)
+
+
+def _system(what: str, preset: str | None, cases: Sequence[Case], gpu_id: int | None) -> System:
+    path = Path(what)
+    if what in PRESETS and not preset:
+        return Pipelines({None: DEFAULT_PIPELINE}, what, gpu_id)
+    if what and ((path / "config.cfg").is_file() or (not path.exists() and is_package(what))):
+        return Pipelines({None: what}, preset, gpu_id)
+    if what and (configs := sorted(path.glob("*/config.cfg"))):
+        pipelines: dict[str | None, str] = {config.parent.name: str(config.parent) for config in configs}
+        if len(pipelines) > 1 and not any(case.domain in pipelines for case in cases):
+            raise SmertiError(
+                f"{what} holds the pipelines {', '.join(map(str, pipelines))}, and no case has such a domain. "
+                f"Name one of them, as in {configs[0].parent}."
+            )
+        return Pipelines(pipelines, preset, gpu_id)
+    if path.is_file() and not preset:
+        return OutputFile(path, cases)
+    raise SmertiError(
+        f"There is no system {what!r}. Give a preset ({', '.join(PRESETS)}), a pipeline's name or folder with an "
+        "optional :PRESET, or a file of outputs."
+    )
+
+
+def _request(case: Case) -> Request:
+    asked = {"replacement_entity": case.entity, "mask_rate": case.mask_rate, "instead_of": case.instead_of}
+    return Request(case.text, asked)
+
+
+def _unsupported(case: Case) -> Output:
+    return result_columns(case.text, case.text, None, (), UNSUPPORTED)
+
+
+def _read_output(path: Path, row: Row, case: Case) -> Output:
+    status = str(row.get("status") or "ok").strip().lower()
+    if status == UNSUPPORTED:
+        return _unsupported(case)
+    if row.problem:
+        raise SmertiError(f'{path}, line {row.line}: {row.problem}. Give each row its output under "replaced".')
+    for name in ("text", "entity"):
+        if row.get(name) is not None and str(row.get(name)).strip() != getattr(case, name).strip():
+            raise SmertiError(f"{path}, line {row.line}: its {name} is not that of its case. Keep the cases' order.")
+    edits = _stated_edits(row, case.text) or infer_edits(case.text, row.text, case.entity)
+    return result_columns(row.text, str(row.get("masked") or row.text), None, edits, status)
+
+
+def _stated_edits(row: Row, text: str) -> list[Edit] | None:
+    try:
+        edits = [Edit(**edit) for edit in row.get("edits")]
+        is_known = all(edit.kind in ("entity", "fill", "grammar") for edit in edits)
+        return edits if is_known and splice(text, edits) == row.text else None
+    except (TypeError, ValueError):
+        return None
+
+
+def infer_edits(text: str, output: str, entity: str) -> list[Edit]:
+    """The words that differ, for a system that doesn't say what it changed. Case and spacing don't count."""
+    old, new = list(_TOKEN.finditer(text)), list(_TOKEN.finditer(output))
+    matcher = SequenceMatcher(None, [word[0].lower() for word in old], [word[0].lower() for word in new])
+    edits = []
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if change == "equal":
+            continue
+        if old_end - old_start == new_end - new_start and " " not in entity:
+            pairs = [([a], [b]) for a, b in zip(old[old_start:old_end], new[new_start:new_end], strict=True)]
+        else:
+            pairs = [(old[old_start:old_end], new[new_start:new_end])]
+        for removed, added in pairs:
+            words = output[added[0].start() : added[-1].end()] if added else ""
+            if removed:
+                start, end = removed[0].start(), removed[-1].end()
+            else:
+                start = end = old[old_start - 1].end() if old_start else 0
+                words = f" {words}" if old_start else f"{words} "
+            edits.append(Edit(start, end, words, "entity" if has_entity(entity, words) else "fill"))
+    return edits
