@@ -20,7 +20,7 @@ class Word(NamedTuple):
     position: int
 
 
-# Words with only spaces between them. Punctuation, numbers, contractions and protected text end a run.
+# Words with only spaces between them. Punctuation, numbers, contractions, hyphens and protected text end a run.
 Run = Sequence[Word]
 Line = Sequence[Run]
 
@@ -28,7 +28,7 @@ Line = Sequence[Run]
 def runs_of(text: Text) -> list[Run]:
     runs: list[list[Word]] = []
     for token in text.doc:
-        if token.is_alpha and text.is_free(token):
+        if token.is_alpha and text.is_free(token) and not text.is_hyphenated(token):
             if not runs or runs[-1][-1].position != token.i - 1:
                 runs.append([])
             tag = text.tags[token.i]

@@ -25,6 +25,8 @@ RECIPES = {
 }
 # The paper gives none for phrasing. These are lenient, so that more phrases are known, at the cost of chance pairs.
 PHRASING = {"min_count": 1, "threshold": 1.0}
+# A small corpus gets more epochs, up to as many lines as gensim's five make of the paper's 75,000: time against noise.
+LINES_SEEN, MIN_EPOCHS, MAX_EPOCHS = 375_000, 5, 50
 
 
 class Word2VecStem(Method):
@@ -83,8 +85,11 @@ def _train(recipe: Recipe, lines: Sequence[Line], seed: int) -> dict[str, Any]:
         phrases.append(phraser.phrasegrams)
     phrasers = _phrasers(recipe, phrases)
     units = [_units(line, phrasers) for line in lines]
+    epochs = min(MAX_EPOCHS, max(MIN_EPOCHS, LINES_SEEN // len(lines)))
     # More than one worker would make the vectors depend on timing.
-    model = Word2Vec([list(map(_spelt, line)) for line in units], workers=1, seed=seed, **recipe.word2vec)
+    model = Word2Vec(
+        [list(map(_spelt, line)) for line in units], epochs=epochs, workers=1, seed=seed, **recipe.word2vec
+    )
     kinds = commonest_kinds((_spelt(unit), _kind(unit)) for line in units for unit in line)
     return {"kinds": kinds, "vectors": model.wv[list(kinds)], "phrases": phrases}
 

@@ -49,7 +49,8 @@ def pick_entities(
         listed = counts[kind, is_phrase]
         frequent = [entity for entity, _ in listed.most_common(math.ceil(FREQUENT_SHARE * len(listed)))]
         usable = [entity for entity in frequent if _is_usable(entity, kind, usual_kinds, is_opinion)]
-        usable.sort(key=lambda entity: -_strength(entity, listed[entity] / total))
+        if not is_phrase:
+            usable.sort(key=lambda entity: -_strength(entity, listed[entity] / total))
         yield from ((entity, "phrase" if is_phrase else kind, listed[entity]) for entity in usable[:number])
 
 
@@ -71,9 +72,9 @@ def _is_usable(entity: str, kind: str, usual_kinds: dict[str, str], is_opinion: 
     return len(entity) > 2 and min(map(frequency, words)) <= MAX_FREQUENCY
 
 
-def _strength(entity: str, share: float) -> float:
+def _strength(word: str, share: float) -> float:
     """The paper's authors judged "strong meaning" by eye. Here it is being far more frequent than in English."""
-    return share * math.log(share / min(map(frequency, entity.split())))
+    return share * math.log(share / frequency(word))
 
 
 def opinion_words(path: Path | None) -> Callable[[str], bool]:

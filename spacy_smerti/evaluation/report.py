@@ -103,9 +103,14 @@ def _comparison(number: int, comparison: Mapping[str, Any], colours: Colours) ->
     overall = comparison["overall"]
     measured = overall["systems"][overall["leader"]]
     columns = [_column(label, measure, overall) for measure, (label, _) in MEASURES.items() if measure in measured]
-    bars = {label: estimates for label, measure, estimates in columns if measure in PAPER_METRICS}
-    parts = [f'<h2 id="c{number}">{_title(comparison)}</h2><h3>Overall</h3>', _estimates(columns, colours)]
-    parts.append(f"<p>{bar_chart('Overall', bars, colours)}</p>")
+    main = [column for column in columns if column[1] in (*PAPER_METRICS, "behind_leader")]
+    bars = {label: estimates for label, measure, estimates in main if measure in PAPER_METRICS}
+    parts = [
+        f'<h2 id="c{number}">{_title(comparison)}</h2><h3>Overall</h3>',
+        f'<div class="pair">{_estimates(main, colours)}{bar_chart("Overall", bars, colours)}</div>',
+        "<h3>Guards, and how much changed</h3>",
+        _estimates([column for column in columns if column not in main], colours),
+    ]
     for field, tables in comparison["by"].items():
         first, *others = (
             _breakdown(measure, BREAKDOWN_TITLES[field], tables, colours)
