@@ -42,7 +42,7 @@ def agree_determiners(text: Text, slot: Slot, *, plural: bool, mass: bool) -> It
     for word in words:
         if word.lower_ in ("a", "an") and (plural or mass) and word.nbor().lower_ not in ("few", "little", "lot"):
             yield delete(word)
-        elif word.lower_ in table and not (word.lower_ == "one" and word is not words[0]):
+        elif word.lower_ in table and not (word.lower_ == "one" and word.i != words[0].i):
             yield text.edit(word, like(table[word.lower_], word.text))
 
 
@@ -106,7 +106,9 @@ def _verb_form(verb: Token, plural: bool, *, after_pronoun: bool) -> str | None:
 def agree_possessive(text: Text, slot: Slot, new_words: str, *, plural: bool) -> Iterator[Edit]:
     for mark in text.doc[slot.span.end : slot.span.end + 1]:
         is_possessive = mark.tag_ == "POS" if text.is_tagged else mark.lower_ in ("'s", "’s")
-        if is_possessive and mark.text[0] in "'’":
+        if is_possessive and new_words.lower().endswith(("'s", "’s")):
+            yield text.edit(mark, "")
+        elif is_possessive and mark.text[0] in "'’":
             s = "" if plural and new_words.lower().endswith("s") else "S" if text.case_at(slot.head) == "upper" else "s"
             if len(mark) != 1 + len(s):
                 yield text.edit(mark, mark.text[0] + s)

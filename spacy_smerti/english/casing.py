@@ -3,11 +3,25 @@
 import re
 from typing import Literal
 
+from spacy.tokens import Token
+
 from .wordlists import ARTICLES, PREPOSITIONS
 
 Case = Literal["as_given", "sentence", "title", "upper"]
 
 _SMALL_IN_TITLES = ARTICLES | PREPOSITIONS | {"and", "or"}
+# How many tokens on each side show whether a word stands in a headline or in a run of capitals.
+CASE_WINDOW = 6
+
+
+def style_around(token: Token) -> Case | None:
+    """The case of the words around, where all share one."""
+    around = token.doc[max(0, token.i - CASE_WINDOW) : token.i + CASE_WINDOW + 1]
+    words = [word for word in around if word.is_alpha and word.i != token.i and len(word) > 1]
+    if words and all(word.is_upper for word in words):
+        return "upper"
+    long_words = [word for word in words if len(word) > 3 and word.lower_ not in _SMALL_IN_TITLES]
+    return "title" if len(long_words) > 1 and not any(word.is_lower for word in long_words) else None
 
 
 def apply_case(text: str, case: Case) -> str:

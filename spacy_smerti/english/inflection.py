@@ -10,6 +10,8 @@ POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
 EVERYDAY_PLURALS = {"person": "people", **{noun: noun for noun in SAME_IN_PLURAL}}
 # A noun whose plural is this common, against its singular, is taken to need a determiner.
 COUNTED_SHARE = 0.2
+UNCOUNTED_SHARE = 0.01
+COMMON_NAME = 2e-6
 
 
 def inflect(lemma: str, tag: str) -> str:
@@ -39,13 +41,26 @@ def is_plural(noun: str) -> bool:
     if "NNS" in tags or "NN" in tags:
         return tags.get("NNS", lower) != lower and lower not in MASS_NOUNS
     # An unknown word that starts with a capital is a name, as in "Paris".
-    return lower.endswith("s") and not lower.endswith(("ss", "us", "is")) and not noun.istitle() and not noun.isupper()
+    return (
+        lower.endswith("s")
+        and not lower.endswith(("ss", "us", "is", "'s", "’s"))
+        and not noun.istitle()
+        and not noun.isupper()
+    )
 
 
 def is_mass(noun: str) -> bool:
     if noun in SAME_IN_PLURAL or noun in PLURAL_NOUNS:
         return False
-    return noun in MASS_NOUNS or look_up(noun).tags.get("NNS") == noun
+    # The dictionary gives "lemonade" no plural, but people do.
+    is_uncounted = look_up(noun).tags.get("NNS") == noun and frequency(f"{noun}s") < UNCOUNTED_SHARE * frequency(noun)
+    return noun in MASS_NOUNS or is_uncounted
+
+
+def is_known_name(word: str) -> bool:
+    """A common word that has no dictionary entry and no plural, as a name typed in lower case has: "paris"."""
+    is_common = frequency(word) > COMMON_NAME and not look_up(word).tags and not is_plural(word)
+    return is_common and frequency(f"{word}s") < UNCOUNTED_SHARE * frequency(word)
 
 
 def needs_determiner(noun: str) -> bool:

@@ -11,7 +11,14 @@ import wordfreq
 from spacy.lang.en.stop_words import STOP_WORDS
 from vaderSentiment.vaderSentiment import BOOSTER_DICT, NEGATE, SentimentIntensityAnalyzer
 
-from .wordlists import CONTENT_STOP_WORDS, MODERN_NOUNS, MORE_FUNCTION_WORDS, MORE_NEGATIONS, MORE_OFFENSIVE
+from .wordlists import (
+    CONTENT_STOP_WORDS,
+    MODERN_NOUNS,
+    MORE_FUNCTION_WORDS,
+    MORE_NEGATIONS,
+    MORE_OFFENSIVE,
+    OFFENSIVE_STEMS,
+)
 
 NEGATIONS = frozenset(NEGATE) | MORE_NEGATIONS
 FUNCTION_WORDS = (frozenset(STOP_WORDS) - CONTENT_STOP_WORDS) | MORE_FUNCTION_WORDS
@@ -84,7 +91,8 @@ def carries_sentiment(word: str) -> bool:
 
 @lru_cache(CACHED_WORDS)
 def is_offensive(word: str) -> bool:
-    return not _offensive_words().isdisjoint([*look_up(word).lemmas, word.removesuffix("s")])
+    forms = [*look_up(word).lemmas, word.removesuffix("s")]
+    return word.startswith(OFFENSIVE_STEMS) or not _offensive_words().isdisjoint(forms)
 
 
 @cache

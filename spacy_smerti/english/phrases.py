@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from .inflection import form_share, inflect, is_mass, is_plural, needs_determiner
-from .lexicon import look_up
+from .inflection import form_share, inflect, is_known_name, is_mass, is_plural, needs_determiner
+from .lexicon import CACHED_WORDS, look_up
 from .wordlists import DEGREE_WORDS, DETERMINERS, NUMBERS, PARTICLES, PREPOSITIONS
 
 Kind = Literal["noun", "verb", "adjective", "adverbial"]
@@ -30,11 +30,13 @@ class Reading:
 
     @property
     def is_name(self) -> bool:
-        return self.head.istitle() or (self.head.isupper() and bool(self.before))
+        if self.head.islower():
+            return is_known_name(self.head)
+        return bool(self.before) if self.head.isupper() else self.head[0].isupper()
 
     @property
     def is_plural(self) -> bool:
-        return is_plural(self.head) and not (self.is_name and self.before and not self.determiner)
+        return is_plural(self.head) and not (self.head.istitle() and self.before and not self.determiner)
 
     @property
     def is_mass(self) -> bool:
@@ -62,7 +64,7 @@ class Reading:
         return self.before + self.inflected_head(tag) + self.after
 
 
-@lru_cache(1024)
+@lru_cache(CACHED_WORDS)
 def read_entity(entity: str) -> tuple[Reading, ...]:
     """The likely readings, likeliest first."""
     words = list(re.finditer(r"\S+", entity))
@@ -112,11 +114,13 @@ def _word_shares(word: str) -> dict[Kind, float]:
     is_adjective = any(tag.startswith("JJ") for tag in tags)
     shares: dict[Kind, float] = {"adjective": float(is_adjective), "adverbial": 0.0}
     if noun:
-        shares["noun"] = min(1.0, 0.1 + 6 * form_share(noun, "NNS")) if is_adjective and not is_mass(noun) else 1.0
+        shares["noun"] = min(1.0, 0.01 + 3 * form_share(noun, "NNS")) if is_adjective and not is_mass(noun) else 1.0
+        # A common plural marks a noun that the dictionary also lists as an adjective, such as "video".
+        shares["adjective"] *= max(0.05, 1 - 5 * form_share(noun, "NNS"))
     if verb_lemma:
         # "wedding" and "crowded" are words in their own right more often than verb forms.
         derived = verb_lemma != lower and (tags.get("NN") == lower or tags.get("JJ") == lower)
-        in_use = 8 * min(form_share(verb_lemma, "VBD"), form_share(verb_lemma, "VBG"), 0.5)
+        in_use = 8 * min(form_share(verb_lemma, "VBD"), form_share(verb_lemma, "VBG"), 1.0)
         shares["verb"] = 0.15 if derived else in_use if noun or is_adjective else 1.0
     if "RB" in tags and not any(shares.values()):
         shares["adverbial"] = 1.0
@@ -141,7 +145,7 @@ def _phrase_shares(words: list[str]) -> dict[Kind, float]:
                 if "VBN" not in first or words[1] in DETERMINERS | PREPOSITIONS
                 else {"verb": 1, "noun": 1}
             )
-        if words[1] in PARTICLES or likeliest_kind(words[0]) == "verb":
+        if words[1] in PARTICLES or (likeliest_kind(words[0]) == "verb" and "VBG" not in first):
             return {"verb": 1.0, "noun": 1.0}
     if words[0] in ("last", "next") or words[-1] == "ago":
         return {"adverbial": 1.0, "noun": 1.0}

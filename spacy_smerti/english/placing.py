@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from spacy.tokens import Token
-
 from ..edits import Edit, Ranges
 from .agreement import agree_determiners, agree_possessive, agree_verbs, delete, modifiers
 from .casing import apply_case, like
@@ -11,9 +9,9 @@ from .inflection import is_mass, needs_determiner
 from .phrases import Reading
 from .pronouns import agree_pronouns, pronouns_for
 from .seams import mend_seams
-from .slots import Slot
+from .slots import Slot, article_before
 from .text import Text
-from .wordlists import DETERMINERS
+from .wordlists import DETERMINERS, PARTICLES
 
 
 def place_everywhere(text: Text, mentions: Sequence[tuple[Slot, Reading]]) -> list[Edit]:
@@ -37,44 +35,42 @@ def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
     repairs: list[Edit] = []
     case = text.case_at(slot.span[0])
     if slot.keeps_noun:
-        noun = slot.span.text
-        is_common = case == "sentence" and slot.span[0].is_title
-        words = apply_case(words, case) + " " + (noun[0].lower() + noun[1:] if is_common else noun)
-        return [text.edit(slot.span, words, "entity")]
+        # At the start of a sentence, the capital moves when the seams are mended.
+        words = words if case == "sentence" else apply_case(words, case)
+        return [Edit(slot.span.start_char, slot.span.start_char, f"{words} ", "entity")]
     if reading.kind == "noun":
-        determiner = next((word for word in modifiers(text, slot) if _is_determiner(word)), None)
-        if determiner is None:
-            words = reading.determiner + words
-        elif reading.determiner:
-            repairs += _swap_determiner(text, slot, reading, determiner)
-            words = reading.determiner + words if repairs and not repairs[0].text else words
+        words, repairs = _with_determiner(text, slot, reading, words)
         if text.kind(slot.head) == "noun":
             repairs += _noun_repairs(text, slot, reading, words)
     elif reading.kind == "verb":
-        particles = [word for word in slot.head.rights if word.dep_ == "prt" and word.i >= slot.span.end]
-        if not any(particle.lower_ in reading.after.lower().split() for particle in particles):
-            repairs += [
-                Edit(word.idx - len(word.nbor(-1).whitespace_), word.idx + len(word), "", "grammar")
-                for word in particles
-            ]
-        else:
-            words = reading.inflected_head(text.tags[slot.head.i])
+        for particle in (word for word in slot.head.rights if word.dep_ == "prt" and word.i >= slot.span.end):
+            # "turned it off" and "plug in" give "plugged it in".
+            own = reading.after.strip() if reading.after.strip().lower() in PARTICLES else ""
+            words = words.removesuffix(reading.after) if own else words
+            start = particle.idx - (0 if own else len(particle.nbor(-1).whitespace_))
+            repairs.append(Edit(start, particle.idx + len(particle), like(own, particle.text), "grammar"))
     return [text.edit(slot.span, apply_case(words, case), "entity"), *repairs]
 
 
-def _is_determiner(word: Token) -> bool:
-    return word.lower_ in DETERMINERS or word.tag_ == "POS" or word.dep_ in ("det", "nummod")
-
-
-def _swap_determiner(text: Text, slot: Slot, reading: Reading, old: Token) -> list[Edit]:
-    """One determiner stays: the entity's, unless the text's is a negation or an owner's name."""
-    if old.lower_ == reading.determiner.strip().lower() or any(word.tag_ == "POS" for word in modifiers(text, slot)):
-        return []
-    if old.lower_ not in DETERMINERS and old.dep_ != "nummod":
-        return []
-    if old.i + 1 == slot.span.start:
-        return [delete(old)]
-    return [text.edit(old, like(reading.determiner.strip(), old.text))]
+def _with_determiner(text: Text, slot: Slot, reading: Reading, words: str) -> tuple[str, list[Edit]]:
+    """One determiner stays: the entity's, unless the text's is a negation, an owner's name or another noun's."""
+    if slot.drops_article and (article := article_before(slot.span)) is not None:
+        return words, [delete(article)]
+    is_modifier = slot.head.dep_ in ("compound", "nmod", "amod")
+    if not reading.determiner or is_modifier:
+        return words, []
+    before = modifiers(text, slot)
+    if not before:
+        follows_negation = slot.span.start > 0 and text.lower[slot.span.start - 1] == "no"
+        return (words if follows_negation else reading.determiner + words), []
+    first = before[0]
+    if any(word.tag_ == "POS" for word in before) or first.lower_ == reading.determiner.strip().lower():
+        return words, []
+    if first.lower_ not in DETERMINERS and first.dep_ not in ("det", "nummod"):
+        return words, [Edit(first.idx, first.idx, reading.determiner, "grammar")]
+    if len(before) == 1 and text.is_free(first):
+        return reading.determiner + words, [delete(first)]
+    return words, [text.edit(first, like(reading.determiner.strip(), first.text))]
 
 
 def _noun_repairs(text: Text, slot: Slot, reading: Reading, words: str) -> Iterator[Edit]:

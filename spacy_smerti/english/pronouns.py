@@ -74,7 +74,7 @@ def _is_empty_it(token: Token) -> bool:
         return False
     predicate = [token.head, *(word for word in token.head.rights if word.dep_ in ("acomp", "attr"))]
     has_clause = len(predicate) > 1 and any(word.dep_ in ("xcomp", "ccomp") for word in token.head.rights)
-    return has_clause or any(word.lemma_.lower() in _WEATHER for word in predicate)
+    return has_clause or any(not _WEATHER.isdisjoint(look_up(word.lower_).lemmas) for word in predicate)
 
 
 def _role(token: Token, pronoun: str) -> int:

@@ -27,14 +27,16 @@ def _token_at(text: Text, offset: int) -> Token | None:
 
 
 def _mend_capitals(text: Text, edits: Sequence[Edit]) -> list[Edit]:
-    """An article added or removed at the start of a sentence moves the capital."""
+    """A word added or removed at the start of a sentence moves the capital."""
     mended = list(edits)
     for index, edit in enumerate(edits):
-        is_added = edit.start == edit.end and edit.text.islower()
-        if edit.kind != "grammar" or (edit.text and not is_added) or not text.string[edit.start].isupper():
+        is_added = edit.start == edit.end
+        if (edit.text and not is_added) or not text.string[edit.start].isupper():
             continue
         first, following = _token_at(text, edit.start), _token_at(text, edit.end)
         if first is None or following is None or not text.starts_sentence(first):
+            continue
+        if is_added and text.case_at(first) != "sentence":
             continue
         change = _decapitalise if is_added else capitalise
         if is_added:

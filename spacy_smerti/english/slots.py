@@ -8,7 +8,7 @@ from spacy.tokens import Span, Token
 from .lexicon import NEGATIONS, carries_sentiment
 from .phrases import Kind, Reading
 from .text import Text
-from .wordlists import ARTICLES, DETERMINERS, PREPOSITIONS
+from .wordlists import ARTICLES, DETERMINERS, PARTICLES, PREPOSITIONS
 
 # A longer constituent is a clause of its own, or a wrong parse.
 MAX_SLOT_TOKENS = 7
@@ -22,6 +22,7 @@ class Slot(NamedTuple):
     head: Token
     # An adjective with none to replace goes before a noun, which stays.
     keeps_noun: bool = False
+    drops_article: bool = False
 
 
 def find_slots(text: Text, reading: Reading) -> Iterator[Slot]:
@@ -46,11 +47,8 @@ def _slots_at(text: Text, token: Token, reading: Reading) -> Iterator[Slot]:
         core = _compound(text, token)
         is_modifier = token.dep_ == "compound" and token.head.i > token.i
         if reading.kind == "noun" and not (is_modifier and (reading.determiner or text.is_name(token))):
-            slot = widen(text, core, token, reading)
-            yield slot
-            if reading.is_name and not reading.determiner and (article := _article_before(slot.span)) is not None:
-                yield slot._replace(span=text.doc[article.i : slot.span.end])
-        elif reading.kind == "adjective" and not text.is_name(token):
+            yield from with_and_without_article(text, widen(text, core, token, reading), reading)
+        elif reading.kind == "adjective" and not text.is_name(token) and token.dep_ != "npadvmod":
             yield single(token) if is_modifier else Slot(core, core, token, keeps_noun=True)
         elif reading.kind == "adverbial" and token.dep_ in ("npadvmod", "pobj"):
             top = token.head if token.dep_ == "pobj" else token
@@ -61,7 +59,7 @@ def _slots_at(text: Text, token: Token, reading: Reading) -> Iterator[Slot]:
         slot = widen(text, single(token).span, token, reading)
         yield slot
         following = text.doc[slot.span.end : slot.span.end + 1]
-        if reading.kind == "verb" and not reading.after and following.text.lower() in PREPOSITIONS:
+        if reading.kind == "verb" and not reading.after and any(word.dep_ == "prep" for word in following):
             # "went to" can become "visited".
             yield slot._replace(span=text.doc[slot.span.start : following.end])
 
@@ -88,8 +86,15 @@ def _compound(text: Text, head: Token) -> Span:
     return text.doc[start : head.i + 1]
 
 
-def _article_before(span: Span) -> Token | None:
+def article_before(span: Span) -> Token | None:
     return span[0].nbor(-1) if span.start and span[0].nbor(-1).lower_ in ARTICLES else None
+
+
+def with_and_without_article(text: Text, slot: Slot, reading: Reading) -> list[Slot]:
+    """Some names take an article and some don't: "the Louvre", "Paris"."""
+    is_bare_name = reading.kind == "noun" and reading.is_name and not reading.determiner
+    article = article_before(slot.span) if is_bare_name and slot.head.dep_ != "compound" else None
+    return [slot] if article is None or not text.is_free(article) else [slot, slot._replace(drops_article=True)]
 
 
 def widen(text: Text, core: Span, head: Token, reading: Reading, *, keep_modifiers: bool = False) -> Slot:
@@ -138,7 +143,11 @@ def _verb_phrase_end(verb: Token, reading: Reading) -> int:
     for child in verb.rights:
         if child.left_edge.i != end:
             break
-        if child.dep_ == "prt" or (child.dep_ == "prep" and after and not brings_object):
+        if (
+            child.dep_ == "prt"
+            or (after and child.dep_ == "advmod" and child.lower_ in PARTICLES)
+            or (child.dep_ == "prep" and after and not brings_object)
+        ):
             end = child.i + 1
         elif brings_object and child.dep_ in ("dobj", "prep", "dative", "acomp", "xcomp"):
             if any(word.lower_ in NEGATIONS for word in verb.doc[end : child.right_edge.i + 1]):

@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from ..edits import Edit, EditKind, Offsets, Ranges
-from .casing import Case
+from .casing import Case, style_around
 from .inflection import is_plural
 from .lexicon import FUNCTION_WORDS, NEGATIONS, look_up
 from .phrases import Kind, likeliest_kind
@@ -20,34 +20,34 @@ _VERBATIM = re.compile(
     | `[^`\n]{1,200}` | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:""",
     re.VERBOSE,
 )
-_KIND_OF_TAG: dict[str, Kind] = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverbial"}
+KIND_OF_TAG: dict[str, Kind] = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverbial"}
 _TAG_OF_POS = {"NOUN": "NN", "PROPN": "NNP", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
+QUANTITY_LABELS = ("DATE", "TIME", "MONEY", "QUANTITY", "PERCENT", "ORDINAL", "CARDINAL")
 _CLITICS = ("s", "re", "ve", "ll", "d", "m")
-# How many tokens on each side show whether a word stands in a headline or in a run of capitals.
-CASE_WINDOW = 6
 # How many characters back the end of the last sentence, or an opening quote, is looked for.
 LOOK_BACK = 24
 _SENTENCE_BREAK = re.compile(r"[.!?:\n](?:<[^<>]*>|[^\w,;])*$|[\"“]$")
 
 
 class Text:
-    def __init__(self, doc: Doc, protect: Mapping[str, Any] | None = None) -> None:
-        self.doc = doc
+    def __init__(self, doc: Doc, protect: Mapping[str, Any] | None = None, annotated: Doc | None = None) -> None:
+        """`annotated` is a copy of `doc` whose tags and parse are to be used."""
+        self.doc = doc if annotated is None else annotated
         self.string = doc.text
         self.is_parsed = doc.has_annotation("DEP")
         self.is_tagged = doc.has_annotation("TAG") or doc.has_annotation("POS")
         verbatim = [match.span() for match in _VERBATIM.finditer(self.string)]
         verbatim += [offsets(token) for token in doc if token.like_url or token.like_email]
-        self.fixed = Ranges([*verbatim, *self._protected(protect or {})])
+        self.fixed = Ranges([*verbatim, *self._protected(doc, protect or {})])
         self._is_lower = self.string.islower()
         self.lower = [token.lower_ for token in doc]
 
-    def _protected(self, protect: Mapping[str, Any]) -> Iterator[Offsets]:
+    def _protected(self, doc: Doc, protect: Mapping[str, Any]) -> Iterator[Offsets]:
         for words in protect.get("words", ()):
             yield from (match.span() for match in self.find(words))
-        yield from (offsets(span) for span in self.doc.ents if span.label_ in protect.get("ents", ()))
+        yield from (offsets(span) for span in doc.ents if span.label_ in protect.get("ents", ()))
         for key in protect.get("spans", ()):
-            yield from (offsets(span) for span in self.doc.spans.get(key, ()))
+            yield from (offsets(span) for span in doc.spans.get(key, ()))
 
     def find(self, words: str) -> Iterator[re.Match[str]]:
         """Where whole words stand, in any case and spacing."""
@@ -73,7 +73,7 @@ class Text:
         return lower not in FUNCTION_WORDS and any(map(str.isalpha, lower)) and self.kind(token) is not None
 
     def kind(self, token: Token) -> Kind | None:
-        return _KIND_OF_TAG.get(self.tags[token.i][:2])
+        return KIND_OF_TAG.get(self.tags[token.i][:2])
 
     def is_name(self, token: Token) -> bool:
         return self.tags[token.i].startswith("NNP")
@@ -93,7 +93,11 @@ class Text:
         lower = self.lower[token.i]
         known = look_up(lower).tags
         # Capitals that mark no name mislead the tagger, and so does a text that has none.
-        false_name = tag.startswith("NNP") and known and (token.is_lower or self._style(token) or self._opens(token))
+        false_name = (
+            tag.startswith("NNP")
+            and known
+            and (token.is_lower or (token.is_upper and len(token) > 3) or self._opens(token))
+        )
         if tag and not (false_name and token.ent_type_ not in ("PERSON", "GPE")):
             return "NNS" if tag == "NN" and is_plural(lower) and known else tag
         if not token.text.replace("-", "").isalpha() or len(lower) > 40:
@@ -102,7 +106,7 @@ class Text:
             return "NNP"
         kind = "noun" if tag and token.dep_ in ("nsubj", "dobj", "pobj") else likeliest_kind(lower)
         forms = [form for form in ("VB", "VBD", "VBZ", "VBG", "VBN", "JJ", "JJR", "JJS", "RB") if form in known]
-        return next((form for form in forms if _KIND_OF_TAG[form[:2]] == kind), "NNS" if is_plural(lower) else "NN")
+        return next((form for form in forms if KIND_OF_TAG[form[:2]] == kind), "NNS" if is_plural(lower) else "NN")
 
     def _opens(self, token: Token) -> bool:
         """Whether a lone capitalised word opens a sentence."""
@@ -112,22 +116,13 @@ class Text:
         before = self.string[max(0, token.idx - LOOK_BACK) : token.idx]
         return bool(token.is_sent_start or _SENTENCE_BREAK.search("." * (token.idx <= LOOK_BACK) + before))
 
-    def _style(self, token: Token) -> Case | None:
-        """The case of the words around, where all share one."""
-        around = self.doc[max(0, token.i - CASE_WINDOW) : token.i + CASE_WINDOW + 1]
-        words = [word for word in around if word.is_alpha and word.i != token.i and len(word) > 1]
-        if words and all(word.is_upper for word in words):
-            return "upper"
-        long_words = [word for word in words if len(word) > 3 and word.lower_ not in ("with", "from", "into", "over")]
-        return "title" if len(long_words) > 1 and not any(word.is_lower for word in long_words) else None
-
     def case_at(self, token: Token) -> Case:
         """The case that words take when they stand in this token's place."""
         if token.text[:1].islower() and (token.is_lower or not self.starts_sentence(token)):
             return "as_given"
-        style = self._style(token)
+        style = style_around(token)
         is_common = bool(look_up(self.lower[token.i]).tags) or self.lower[token.i] in FUNCTION_WORDS
-        if token.is_upper and (style == "upper" or (is_common and len(token) > 2)):
+        if token.is_upper and (style == "upper" or (is_common and len(token) > 2 and not self.is_name(token))):
             return "upper"
         if style:
             return style if token.is_upper or style == "title" else "sentence"

@@ -27,6 +27,9 @@ MORE_FUNCTION_WORDS = _words(
     "ll ve don didn doesn isn wasn im ive got getting gets lot lots bit etc ok thing things way"
 )
 
+PRAISE = _words("good great excellent wonderful love perfect best recommend fresh reliable")
+BLAME = _words("bad awful terrible poor hate broken worst avoid stale useless")
+
 MODERN_NOUNS = _words(
     "app anime blog blogger burrito cop earbud ebook emoji hashtag latte login playlist podcast ramen selfie smartphone "
     "smoothie touchscreen webcam wifi"
@@ -50,7 +53,8 @@ SAME_IN_PLURAL = _words("aircraft deer fish salmon series sheep shrimp species t
 
 FEMALE_NOUNS = _words(
     "actress aunt bride businesswoman chairwoman daughter girl girlfriend granddaughter grandma grandmother heroine "
-    "hostess lady landlady mom mother mum niece nun policewoman princess queen saleswoman sister waitress widow wife woman"
+    "hostess lady landlady mom mother mum niece nun policewoman princess queen saleswoman sister waitress widow wife "
+    "woman"
 )
 MALE_NOUNS = _words(
     "boy boyfriend brother businessman chairman dad father gentleman grandfather grandpa grandson groom guy husband "
@@ -73,4 +77,10 @@ MORE_OFFENSIVE = _words(
     "genitalia gook gypsy halfwit harlot homosexual honky idiot imbecile incest jap kike kraut midget molest mongol "
     "mongoloid mulatto negro nigger paedophile paki pedophile pimp poof raghead redneck redskin retard savage skank "
     "spastic spaz spic squaw towelhead tranny transvestite turd twat wank wanker wench wetback wog wop yid"
+)
+OFFENSIVE_STEMS = tuple(
+    _words(
+        "bastard bitch clitor cunt ejaculat erotic fuck genital incest masturbat molest nigg orgasm paedophil pedophil "
+        "porn prostitut sex shit slut sodom testic vagin whore"
+    )
 )

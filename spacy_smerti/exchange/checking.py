@@ -4,7 +4,7 @@ from ..english.lexicon import polarity
 from .draft import Draft, Gap
 
 # The fluency, in nats for each word of a passage, that its fills may cost together: adaptation against word salad.
-MAX_LOSS_PER_WORD = 0.15
+MAX_LOSS_PER_WORD = 0.05
 
 
 def keep_best_fills(draft: Draft) -> None:

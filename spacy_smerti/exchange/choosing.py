@@ -1,112 +1,69 @@
 """Step one: choose the original entity, and put the replacement in its place."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from ..english.lexicon import valence
-from ..english.phrases import Reading, read_entity
+from ..edits import splice
+from ..english.phrases import likeliest_kind, read_entity
 from ..english.placing import place_everywhere
-from ..english.slots import Slot, any_word_slots, find_slots
+from ..english.slots import any_word_slots, find_slots, with_and_without_article
 from ..english.text import Text
-from ..ml.protocol import InfillerModel
+from ..ml.likeness import likeness
+from ..ml.masked_lm import MaskedLM
 from .mentions import all_mentions, named_slot
 from .probing import probe_slots
 from .request import Request
+from .signs import Candidate, add_signs_from_text
 from .space import WordSpace
+from .windows import window
 
-# What each sign of a good slot is worth, in nats of the language model's log probability.
-WEIGHTS = {
-    "similarity": 10.0,
-    # The entity is likely to be of the slot's part of speech.
-    "reading": 1.0,
-    # The slot is what the text is about.
-    "subject": 1.0,
-    "lateness": -1.0,
-    "mentions": 0.5,
-    # Replacing the slot would lose sentiment, leave half a compound, or need repairs that may go wrong.
-    "sentiment": -2.5,
-    "modifier": -1.5,
-    "keeps_noun": -2.0,
-    "number_clash": -1.0,
-    "extra_words": -0.3,
-    # From the language model: the entity, and words like it, suit the slot; the old word was part of a set phrase.
-    "fit": 0.5,
-    "support": 0.5,
-    "set_phrase": -0.3,
-}
-# Slots that the language model looks at: right choices against time.
+# The language model looks at this many slots, within this score of the best: right choices against time.
 SHORTLIST = 6
+SHORTLIST_MARGIN = 9.0
+# The sentence encoder then reads the whole result of this many, within this score of the best.
+FINALISTS = {"default": 4, "fast": 1, "paper": 1}
+FINAL_MARGIN = 5.0
+TOPIC_CONTEXT = 120
 
 
-@dataclass
-class Candidate:
-    slot: Slot
-    reading: Reading
-    signs: dict[str, float] = field(default_factory=dict)
-
-    @property
-    def score(self) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.signs.items())
-
-
-def choose(requests: Sequence[Request], space: WordSpace, language_model: InfillerModel) -> None:
-    open_requests = [request for request in requests if not _follow_instead_of(request)]
-    candidates = [_candidates(request) for request in open_requests]
+def choose(requests: Sequence[Request], space: WordSpace, language_model: MaskedLM) -> None:
+    candidates = [_candidates(request) for request in requests]
     space.prepare(
-        [_entity(request).lower() for request in requests]
-        + [reading.head.lower() for request in requests for reading in read_entity(_entity(request))]
+        [request.entity.lower() for request in requests]
         + [_compared(candidate) for group in candidates for candidate in group]
     )
-    shortlists = [_shortlist(request, group, space) for request, group in zip(open_requests, candidates, strict=True)]
+    for request, group in zip(requests, candidates, strict=True):
+        _add_signs(request, group, space, language_model)
+    shortlists = [_leading(group, SHORTLIST, SHORTLIST_MARGIN) for group in candidates]
     contests = [
-        (request.text, shortlist)
-        for request, shortlist in zip(open_requests, shortlists, strict=True)
-        if len(shortlist) > 1
+        (request.text, group)
+        for request, group in zip(requests, shortlists, strict=True)
+        if len(group) > 1 and request.settings.preset == "default"
     ]
-    slots = [(text, [(candidate.slot, candidate.reading) for candidate in shortlist]) for text, shortlist in contests]
-    for (_, shortlist), results in zip(contests, probe_slots(slots, space, language_model), strict=True):
-        for candidate, signs in zip(shortlist, results, strict=True):
+    for (_, group), results in zip(contests, probe_slots(contests, space, language_model), strict=True):
+        for candidate, signs in zip(group, results, strict=True):
             candidate.signs.update(signs or {"fit": -math.inf})
-    for request, shortlist in zip(open_requests, shortlists, strict=True):
-        if shortlist:
-            best = max(shortlist, key=lambda candidate: candidate.score)
-            _replace_mentions(request, best.slot, best.reading)
+    finals = [
+        _leading(group, FINALISTS[request.settings.preset], FINAL_MARGIN)
+        for request, group in zip(requests, shortlists, strict=True)
+    ]
+    _add_topics([(request, group) for request, group in zip(requests, finals, strict=True) if len(group) > 1], space)
+    for request, group in zip(requests, finals, strict=True):
+        if group:
+            _replace_mentions(request, max(group, key=lambda candidate: candidate.score))
         else:
-            request.exchange = replace(request.exchange, status="no_candidate")
-
-
-def _entity(request: Request) -> str:
-    return request.exchange.entity or ""
-
-
-def _follow_instead_of(request: Request) -> bool:
-    words = (request.settings.instead_of or "").strip()
-    if words and (found := named_slot(request.text, words, read_entity(_entity(request)))):
-        _replace_mentions(request, *found)
-    elif words:
-        request.exchange = replace(request.exchange, status="not_found")
-    return bool(words)
-
-
-def _replace_mentions(request: Request, slot: Slot, reading: Reading) -> None:
-    mentions = all_mentions(request.text, slot, reading, read_entity(_entity(request)))
-    request.exchange = replace(
-        request.exchange,
-        original=slot.span,
-        mentions=[mention.span for mention, _ in mentions],
-        edits=place_everywhere(request.text, mentions),
-    )
+            request.exchange = replace(request.exchange, status="not_found" if request.instead_of else "no_candidate")
 
 
 def _candidates(request: Request) -> list[Candidate]:
-    text, readings = request.text, read_entity(_entity(request))
+    text, readings = request.text, read_entity(request.entity)
+    if request.instead_of:
+        named = named_slot(text, request.instead_of, readings)
+        return [Candidate(slot, named[1]) for slot in with_and_without_article(text, *named)] if named else []
+    found = [Candidate(slot, reading) for reading in readings for slot in find_slots(text, reading)]
     if request.settings.preset == "paper":
-        slots = [slot for slot in find_slots(text, readings[0]) if not slot.keeps_noun]
-        found = [Candidate(slot, readings[0]) for slot in slots]
-    else:
-        found = [Candidate(slot, reading) for reading in readings for slot in find_slots(text, reading)]
+        found = [candidate for candidate in found if not candidate.slot.keeps_noun]
     found = found or [Candidate(slot, readings[0]) for slot in any_word_slots(text)]
     return [candidate for candidate in found if not _is_entity_itself(text, candidate)]
 
@@ -121,38 +78,56 @@ def _compared(candidate: Candidate) -> str:
     return (slot.span if candidate.reading.after else slot.core).text.lower()
 
 
-def _shortlist(request: Request, candidates: list[Candidate], space: WordSpace) -> list[Candidate]:
-    text, preset = request.text, request.settings.preset
-    entity = space.vector(_entity(request).lower())
-    similarities = space.vectors([_compared(candidate) for candidate in candidates]) @ entity
-    counts = Counter(text.lower)
-    distinct: dict[tuple, Candidate] = {}
+def _add_signs(request: Request, candidates: list[Candidate], space: WordSpace, language_model: MaskedLM) -> None:
+    text = request.text
+    similarities = space.vectors([_compared(candidate) for candidate in candidates]) @ space.vector(
+        request.entity.lower()
+    )
     for candidate, similarity in zip(candidates, similarities.tolist(), strict=True):
-        candidate.signs = {"similarity": similarity}
-        if preset != "paper":
-            candidate.signs |= _signs(text, candidate, counts, space)
+        candidate.signs["similarity"] = similarity
+    if request.settings.preset == "paper":
+        return
+    heads = [(candidate.slot.head, candidate.reading) for candidate in candidates]
+    pairs = [
+        (head.text if text.is_name(head) else head.lower_, reading.inflected_head(text.tags[head.i]))
+        for head, reading in heads
+    ]
+    for candidate, alike in zip(candidates, likeness(language_model, pairs), strict=True):
+        candidate.signs["likeness"] = alike
+    add_signs_from_text(text, candidates, is_topical=likeliest_kind(request.entity) == "noun")
+
+
+def _leading(candidates: list[Candidate], count: int, margin: float) -> list[Candidate]:
+    distinct: dict[tuple, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
         # One mention stands for all those of a word.
-        key = (candidate.slot.span.text.lower(), candidate.reading.kind)
-        if key not in distinct or candidate.score > distinct[key].score:
-            distinct[key] = candidate
-    ranked = sorted(distinct.values(), key=lambda candidate: -candidate.score)
-    return ranked[: SHORTLIST if preset == "default" else 1]
+        slot = candidate.slot
+        distinct.setdefault((slot.span.text.lower(), slot.drops_article, candidate.reading.kind), candidate)
+    ranked = list(distinct.values())[:count]
+    return [candidate for candidate in ranked if candidate.score > ranked[0].score - margin]
 
 
-def _signs(text: Text, candidate: Candidate, counts: Counter[str], space: WordSpace) -> dict[str, float]:
-    slot, reading = candidate.slot, candidate.reading
-    head = slot.head
-    is_modifier = head.dep_ == "compound"
-    lost = [] if slot.keeps_noun else [word.lower_ for word in slot.span]
-    is_plural = text.tags[head.i] in ("NNS", "NNPS")
-    return {
-        "reading": reading.log_prior,
-        "subject": float(head.dep_ in ("nsubj", "nsubjpass", "ROOT")),
-        "lateness": min(1.0, head.i / 20),
-        "mentions": float(counts[head.lower_] > 1 and not slot.keeps_noun),
-        "sentiment": min(1.5, sum(abs(valence(word)) for word in lost) / 2),
-        "modifier": float(is_modifier and reading.kind == "noun"),
-        "keeps_noun": float(slot.keeps_noun),
-        "number_clash": float(reading.kind == "noun" and reading.is_plural != is_plural),
-        "extra_words": len(lost) - 1,
-    }
+def _add_topics(finals: Sequence[tuple[Request, list[Candidate]]], space: WordSpace) -> None:
+    """How much each candidate's result is about the entity."""
+    entries = [(request, candidate) for request, group in finals for candidate in group]
+    pairs = [(_passage_after_swap(request, candidate), request.entity) for request, candidate in entries]
+    for (_, candidate), topic in zip(entries, space.aboutness(pairs), strict=True):
+        candidate.signs["topic"] = topic
+
+
+def _passage_after_swap(request: Request, candidate: Candidate) -> str:
+    text, slot = request.text, candidate.slot
+    left, right = window(text.string, slot.span.start_char, slot.span.end_char, TOPIC_CONTEXT)
+    mentions = all_mentions(text, slot, candidate.reading, read_entity(request.entity))
+    edits = [edit for edit in place_everywhere(text, mentions) if left <= edit.start and edit.end <= right]
+    return splice(text.string, edits, left, right)
+
+
+def _replace_mentions(request: Request, chosen: Candidate) -> None:
+    mentions = all_mentions(request.text, chosen.slot, chosen.reading, read_entity(request.entity))
+    request.exchange = replace(
+        request.exchange,
+        original=chosen.slot.span,
+        mentions=[slot.span for slot, _ in mentions if not slot.keeps_noun],
+        edits=place_everywhere(request.text, mentions),
+    )

@@ -46,7 +46,8 @@ class Gap:
     @property
     def words(self) -> str:
         fill = (self.leader or self).fill
-        return self.old if fill is None else apply_case(fill.words, self.case)
+        # That one modifier was dropped says nothing of the same word elsewhere.
+        return self.old if fill is None or (self.leader and not fill.words) else apply_case(fill.words, self.case)
 
 
 class Draft:
@@ -110,10 +111,9 @@ class Draft:
 
     def cloze(self, masked: Sequence[Gap], context: int = CONTEXT) -> Cloze:
         pieces = self.pieces(masked, context)
-        entity = self.request.exchange.entity or ""
-        is_unmentioned = not any(entity.lower()[:-1] in piece.lower() for piece in pieces)
-        if is_unmentioned and self.request.settings.preset != "paper":
-            pieces[0] = f"{apply_case(entity, 'sentence')}: {pieces[0].lstrip()}"
+        if self.request.settings.preset != "paper":
+            # Naming the topic first makes the model's own guesses lean toward it.
+            pieces[0] = f"{apply_case(self.request.entity, 'sentence')}: {pieces[0].lstrip()}"
         wanted = [
             [gap.head.text, *(apply_case(word, "sentence") if gap.old.istitle() else word for word in gap.associates)]
             for gap in masked
@@ -121,7 +121,9 @@ class Draft:
         return make_cloze(pieces, wanted)
 
     def edits(self) -> list[Edit]:
-        fills = [Edit(gap.start, gap.end, gap.words, "fill") for gap in self.gaps if gap.words != gap.old]
+        changed = [gap for gap in self.gaps if gap.words != gap.old]
+        # A dropped word takes the space after it along.
+        fills = [Edit(gap.start, gap.end + (not gap.words), gap.words, "fill") for gap in changed]
         filled = Ranges((edit.start, edit.end) for edit in fills)
         kept = [edit for edit in self._base if not filled.overlaps(edit.start, edit.end)]
         return mend_seams(self.request.text, sorted(kept + fills)) if fills else kept

@@ -11,7 +11,7 @@ from ..english.lexicon import FUNCTION_WORDS, NEGATIONS, is_offensive, look_up
 from ..ml.protocol import Guesses, InfillerModel
 from .checking import keep_best_fills, total_gain
 from .draft import Draft, Fill, Gap
-from .long_fills import is_closely_tied, try_articles, try_modifiers, try_rare_words
+from .long_fills import drop_misfits, is_closely_tied, try_articles, try_modifiers, try_rare_words
 from .masking import original_words
 from .request import Request
 from .space import WordSpace
@@ -61,7 +61,7 @@ def _next_draft(previous: Draft, number: int) -> Draft:
 def _fill_steered(drafts: Sequence[Draft], space: WordSpace, model: InfillerModel) -> None:
     space.prepare(
         [words.lower() for draft in drafts for gap in draft.leaders for words in (gap.old, gap.head.text)]
-        + [(draft.request.exchange.entity or "").lower() for draft in drafts]
+        + [draft.request.entity.lower() for draft in drafts]
         + [original_words(draft.request) for draft in drafts]
     )
     steerings = [Steering(draft, space) for draft in drafts]
@@ -84,6 +84,7 @@ def _fill_steered(drafts: Sequence[Draft], space: WordSpace, model: InfillerMode
     try_articles(tied, model)
     try_rare_words(tied, unscored, model)
     try_modifiers(thorough, model)
+    drop_misfits(tasks)
     for draft in drafts:
         keep_best_fills(draft)
 

@@ -9,7 +9,7 @@ from ..ml.protocol import Guesses
 from .space import WordSpace
 
 # How fast a guess's vote for a word fades with their distance: lower is smoother, and vaguer.
-FADING = 9.0
+FADING = 7.0
 # The likeliest guesses that may vote.
 N_VOTERS = 60
 UNHEARD_OF = -16.0

@@ -1,4 +1,4 @@
-"""Fills that one mask can't find: a noun with a new article, a rare word of several subwords, and a compound."""
+"""Fills that one mask can't find: a noun with a new article, a rare word, a compound, and no word at all."""
 
 import re
 from collections.abc import Sequence
@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from ..english.articles import indefinite_article
 from ..english.inflection import is_mass
 from ..english.lexicon import look_up
+from ..english.text import offsets
 from ..ml.protocol import Cloze, Guesses, InfillerModel, Placement
-from .draft import Gap
+from .draft import Fill, Gap
 from .steering import COMMONNESS, Steering
 
 # Only a word this related to the original entity is worth more passes: better fills against time.
-CLOSELY_TIED = 0.45
+CLOSELY_TIED = 0.3
 SHORT_CONTEXT = 35
 # About the log probability of each article, which a guess that follows it takes for granted.
 ARTICLE_COST = {"a": -0.7, "an": -2.0}
 # A rare word is scored if it would win with this log probability: more rare words against time.
-HOPED_FOR = -7.0
+HOPED_FOR = -7.5
 # A modifier is written only where the model is this sure of it.
 MIN_MODIFIER_LOG_PROB = -3.0
+# A modifier fits where it is this many nats likelier than anywhere.
+FITTING = 1.5
 
 _ENDS_IN_ARTICLE = re.compile(r"\b(an?) $", re.IGNORECASE)
 
@@ -50,7 +53,9 @@ def _article_clozes(steering: Steering, gap: Gap) -> list[tuple[str, bool, Cloze
     if present := _ENDS_IN_ARTICLE.search(before):
         other = "an" if present[1].lower() == "a" else "a"
         return [(other, False, Cloze([f"{before[: present.start()]}{other} ", after], wanted))]
-    is_bare = gap.head.dep_ in ("dobj", "attr") and gap.head.left_edge.idx >= gap.start and gap.case == "as_given"
+    text, head = steering.draft.request.text, gap.head
+    follows_verb = head.i > 0 and text.kind(head.nbor(-1)) == "verb" and head.nbor(-1).dep_ != "amod"
+    is_bare = follows_verb and head.dep_ != "compound" and head.idx == gap.start and gap.case == "as_given"
     return [(article, True, Cloze([f"{before}{article} ", after], wanted)) for article in ARTICLE_COST if is_bare]
 
 
@@ -85,6 +90,18 @@ def try_modifiers(tasks: Sequence[Task], model: InfillerModel) -> None:
         if words:
             modifier = words[int(steering.pull(steering.space.vectors(words), gap).argmax())]
             steering.take(gap, fill._replace(words=f"{modifier} {fill.words}"))
+
+
+def drop_misfits(tasks: Sequence[Task]) -> None:
+    """A word that described the old entity, and has no counterpart, goes: "an iced bagel" becomes "a bagel"."""
+    for steering, gap in tasks:
+        head, text = gap.head, steering.draft.request.text
+        stands_before = head.dep_ in ("amod", "compound", "nmod") and head.head.i > head.i and not head.conjuncts
+        is_alone = head.left_edge.idx >= gap.start and text.string[gap.end : gap.end + 1] == " "
+        describes_entity = steering.mentions.overlaps(*offsets(head.head))
+        best_fluency = gap.keep_fluency + (max(0.0, gap.fill.fluency) if gap.fill else 0.0)
+        if stands_before and is_alone and describes_entity and head.nbor().is_alpha and best_fluency < FITTING:
+            gap.fill = Fill("", FITTING - gap.keep_fluency, -gap.keep_fluency)
 
 
 def _improve(steering: Steering, gap: Gap, guesses: Guesses, article: str = "") -> None:

@@ -21,13 +21,15 @@ def named_slot(text: Text, words: str, readings: tuple[Reading, ...]) -> tuple[S
     span = next((span for span in exact or _spans_with(text, lemmas) if text.is_free(span)), None)
     if span is None:
         return None
+    if len(span) > 1 and span[-1].lower_ in ("'s", "’s", "'", "’") and text.is_tagged and span[-1].dep_ == "case":
+        span = span[:-1]
     head = _head(text, span)
     reading = _reading_for(text, head, readings)
     core = span[1:] if len(span) > 1 and span[0].lower_ in DETERMINERS and head.i > span.start else span
     if core is span:
         return widen(text, core, head, reading, keep_modifiers=True), reading
-    # The text's determiner stays unless the entity brings one, or is a name.
-    return Slot(span if reading.determiner or reading.is_name or reading.kind != "noun" else core, core, head), reading
+    # The text's determiner stays unless the entity brings one.
+    return Slot(span if reading.determiner or reading.kind != "noun" else core, core, head), reading
 
 
 def all_mentions(
@@ -45,6 +47,7 @@ def all_mentions(
             if own not in readings:
                 continue
         slot = widen(text, core, head, own, keep_modifiers=True)
+        slot = slot._replace(drops_article=chosen.drops_article and head.dep_ != "compound")
         clashes = slot.span.start < chosen.span.end and chosen.span.start < slot.span.end
         if not clashes and slot.span.start >= reached and text.is_free(slot.span):
             mentions.append((slot, own))

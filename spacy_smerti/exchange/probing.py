@@ -4,65 +4,84 @@ from collections.abc import Sequence
 
 from ..english.articles import indefinite_article
 from ..english.lexicon import look_up
-from ..english.phrases import Reading
-from ..english.slots import Slot
+from ..english.slots import Slot, article_before
 from ..english.text import Text
 from ..ml.protocol import Cloze, InfillerModel
-from .fit import log_fit, log_support
+from .fit import log_fit
+from .signs import Candidate
 from .space import WordSpace
 from .windows import MAX_SPREAD, make_cloze, window
 
-Option = tuple[Slot, Reading]
-
-# Passes over one text: slots looked at against time.
-MAX_PROBES = 2
+# Passes over one text, as a rule and where its slots lie close together: slots looked at against time.
+USUAL_PROBES = 2
+MAX_PROBES = 3
 # Words that must show between two slots of one pass, or each would hide the other's context.
 MIN_DISTANCE = 2
 PROBE_CONTEXT = 45
+# In nats: about what each further word of a compound adds to fluency, and the loss for each token that goes unnoticed.
+COMPOUND_LIFT = 4.0
+HARMLESS_LOSS = 0.3
 
 
 def probe_slots(
-    contests: Sequence[tuple[Text, Sequence[Option]]], space: WordSpace, model: InfillerModel
+    contests: Sequence[tuple[Text, Sequence[Candidate]]], space: WordSpace, model: InfillerModel
 ) -> list[list[dict[str, float]]]:
-    """The signs for each option, or none for an option that there was no room for."""
-    probes = [(index, group) for index, (_, options) in enumerate(contests) for group in _groups(options)]
+    """The signs for each candidate, or none for one that there was no room for."""
+    probes = [(index, group) for index, (_, candidates) in enumerate(contests) for group in _groups(candidates)]
     clozes = [_cloze(contests[index][0], [contests[index][1][i] for i in group]) for index, group in probes]
     space.prepare(word.lower() for cloze in clozes for words in cloze.wanted for word in words)
-    results: list[list[dict[str, float]]] = [[{} for _ in options] for _, options in contests]
+    results: list[list[dict[str, float]]] = [[{} for _ in candidates] for _, candidates in contests]
     for (index, group), cloze, answers in zip(probes, clozes, model.guess(clozes), strict=True):
         for member, (new, old, *_), guesses in zip(group, cloze.wanted, answers, strict=True):
-            surprise = log_fit(old, guesses, space) - look_up(old.lower()).log_frequency
+            text, candidates = contests[index]
+            fit = log_fit(new, guesses, space)
             results[index][member] = {
-                "fit": log_fit(new, guesses, space),
-                "support": log_support(new, guesses, space),
-                "set_phrase": 0.0 if contests[index][1][member][0].keeps_noun else surprise,
+                "fit": fit,
+                **_losses(text, candidates[member], _lift(new, fit), _lift(old, log_fit(old, guesses, space))),
             }
     return results
 
 
-def _groups(options: Sequence[Option]) -> list[list[int]]:
+def _lift(word: str, log_prob: float) -> float:
+    """How much likelier a word is in its place than anywhere."""
+    return log_prob - look_up(word.lower()).log_frequency
+
+
+def _losses(text: Text, candidate: Candidate, new_lift: float, old_lift: float) -> dict[str, float]:
+    slot = candidate.slot
+    old_lift = 0.0 if slot.keeps_noun else old_lift
+    loss = old_lift + COMPOUND_LIFT * (len(slot.core) - 1) * (not slot.keeps_noun) - new_lift
+    per_token = loss * (1 + candidate.signs["repeated"]) / len(text.doc)
+    return {"set_phrase": old_lift, "garbling": min(1.0, max(0.0, per_token - HARMLESS_LOSS))}
+
+
+def _groups(candidates: Sequence[Candidate]) -> list[list[int]]:
     def can_share(first: Slot, second: Slot) -> bool:
         apart = max(first.span.start - second.span.end, second.span.start - first.span.end)
         return apart >= MIN_DISTANCE and abs(first.head.idx - second.head.idx) <= MAX_SPREAD
 
-    groups: list[list[int]] = [[] for _ in range(MAX_PROBES)]
-    for index, (slot, _) in enumerate(options):
-        room = [group for group in groups if all(can_share(slot, options[other][0]) for other in group)]
+    groups: list[list[int]] = [[] for _ in range(USUAL_PROBES)]
+    for index, candidate in enumerate(candidates):
+        room = [group for group in groups if all(can_share(candidate.slot, candidates[i].slot) for i in group)]
         if room:
             min(room, key=len).append(index)
-    return [sorted(group, key=lambda index: options[index][0].span.start) for group in groups if group]
+        elif len(groups) < MAX_PROBES:
+            groups.append([index])
+    return [sorted(group, key=lambda index: candidates[index].slot.span.start) for group in groups if group]
 
 
-def _cloze(text: Text, options: Sequence[Option]) -> Cloze:
-    left, right = window(text.string, options[0][0].span.start_char, options[-1][0].span.end_char, PROBE_CONTEXT)
+def _cloze(text: Text, candidates: Sequence[Candidate]) -> Cloze:
+    first, last = candidates[0].slot.span, candidates[-1].slot.span
+    left, right = window(text.string, first.start_char, last.end_char, PROBE_CONTEXT)
     pieces, wanted, after = [], [], ""
-    for slot, reading in options:
+    for candidate in candidates:
+        slot, reading = candidate.slot, candidate.reading
         start, before = slot.span.start_char, reading.determiner if slot.span != slot.core else ""
         head = reading.inflected_head(text.tags[slot.head.i]).split()[-1]
-        if slot.span.start and slot.span[0].nbor(-1).lower_ in ("a", "an") and slot.span[0].nbor(-1).idx >= left:
-            start = slot.span[0].nbor(-1).idx
+        article = article_before(slot.span)
+        if article is not None and (slot.drops_article or article.lower_ != "the"):
             is_bare = reading.kind == "noun" and slot.head.dep_ != "compound" and (reading.is_plural or reading.is_mass)
-            before = "" if is_bare else f"{indefinite_article(head)} "
+            start, before = article.idx, "" if is_bare or slot.drops_article else f"{indefinite_article(head)} "
         pieces.append(after + text.string[left:start] + before)
         wanted.append([head, slot.head.text, head.capitalize()])
         after = f" {slot.span.text}" if slot.keeps_noun else reading.after

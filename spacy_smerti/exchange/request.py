@@ -13,3 +13,11 @@ class Request:
     settings: Settings
     # The result so far. Each step replaces it.
     exchange: Exchange
+
+    @property
+    def entity(self) -> str:
+        return self.exchange.entity or ""
+
+    @property
+    def instead_of(self) -> str:
+        return (self.settings.instead_of or "").strip()

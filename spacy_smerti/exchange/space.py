@@ -12,10 +12,12 @@ from weakref import WeakValueDictionary
 import numpy
 
 from ..english.lexicon import common_words
+from ..english.wordlists import BLAME, PRAISE
 
 logger = logging.getLogger("spacy_smerti")
 
 TABLE_FORMAT = 1
+N_CENTRAL_WORDS = 5000
 # Vectors kept besides the table's: memory against encoding a rare word again.
 MAX_REMEMBERED = 20_000
 
@@ -36,16 +38,22 @@ class WordSpace:
 
     def __init__(self, encoder: Any) -> None:
         self.encoder = encoder
-        self.words, self.table = self._read_or_build_table()
+        self.words, table = self._read_or_build_table()
+        self._centre = table[:N_CENTRAL_WORDS].mean(0)
+        self.table = self._centred(table)
         self.known = dict(zip(self.words, self.table, strict=True))
         self._others: dict[str, numpy.ndarray] = {}
+
+    def _centred(self, vectors: numpy.ndarray) -> numpy.ndarray:
+        """Less what all words share, so that unrelated words score 0 and "time" is not close to everything."""
+        vectors -= self._centre
+        vectors /= numpy.sqrt(numpy.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9
+        return vectors
 
     @cached_property
     def sentiment_axis(self) -> numpy.ndarray:
         """Points from words of blame to words of praise."""
-        praise = self.vectors(["good", "great", "excellent", "wonderful", "love", "perfect", "best", "recommend", "fresh", "reliable"])
-        blame = self.vectors(["bad", "awful", "terrible", "poor", "hate", "broken", "worst", "avoid", "stale", "useless"])
-        axis = praise.mean(0) - blame.mean(0)
+        axis = self.vectors(sorted(PRAISE)).mean(0) - self.vectors(sorted(BLAME)).mean(0)
         return axis / numpy.linalg.norm(axis)
 
     def prepare(self, texts: Iterable[str]) -> None:
@@ -55,7 +63,7 @@ class WordSpace:
             self._others = {text: vector for text, vector in self._others.items() if text in wanted}
         new = sorted(wanted.difference(self._others))
         if new:
-            self._others.update(zip(new, self.encoder.predict(new), strict=True))
+            self._others.update(zip(new, self._centred(self.encoder.predict(new)), strict=True))
 
     def vectors(self, texts: Sequence[str]) -> numpy.ndarray:
         if not all(text in self.known or text in self._others for text in texts):
@@ -65,6 +73,12 @@ class WordSpace:
 
     def vector(self, text: str) -> numpy.ndarray:
         return self.vectors([text])[0]
+
+    def aboutness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """The encoder's own cosine of each passage and its topic. Passages are not remembered."""
+        rows = {text: row for row, text in enumerate(dict.fromkeys(text for pair in pairs for text in pair))}
+        vectors = self.encoder.predict(list(rows))
+        return [float(vectors[rows[passage]] @ vectors[rows[topic]]) for passage, topic in pairs]
 
     def nearest(self, directions: numpy.ndarray, count: int) -> list[list[str]]:
         """For each row of `directions`, the common words that lie furthest along it, in that order."""

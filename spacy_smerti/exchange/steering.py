@@ -5,32 +5,49 @@ from functools import lru_cache
 
 import numpy
 
+from ..edits import Ranges
 from ..english.lexicon import CACHED_WORDS, FUNCTION_WORDS, carries_sentiment, is_offensive, look_up
+from ..english.phrases import likeliest_kind, read_entity
+from ..english.text import KIND_OF_TAG, offsets
 from ..english.wordlists import NUMBERS
 from ..ml.protocol import Guesses
 from .draft import Draft, Fill, Gap
 from .fit import log_fit
-from .masking import MAX_SLANT, original_words
+from .masking import MAX_SLANT, distance, original_words
 from .space import WordSpace
 
 # What a fill's cosine with each of three things is worth, in nats. Together they are the analogy
-# "old word - old entity + new entity": a higher pull adapts more, and reads worse.
-TOWARD_ENTITY = 14.0
-TOWARD_OLD_WORD = 4.0
-AWAY_FROM_ORIGINAL = 4.0
-# Closer than this to the entity is a synonym, and earns no more.
-SYNONYM = 0.65
+# "old word - old entity + new entity": a higher pull adapts more, and reads worse. The pull toward the
+# new entity grows with its distance from the old, since the model knows best how to make a small change.
+TOWARD_NEAR_ENTITY, TOWARD_FAR_ENTITY = 8.0, 28.0
+# Words close to an adjective tend to repeat it, as in "a tiny miniature".
+ADJECTIVE_PULL = 0.7
+TOWARD_OLD_WORD = 5.0
+AWAY_FROM_ORIGINAL = 6.0
+# Closer than this to the entity is a synonym, and earns no more. After a small change it costs: "the movie's film".
+SYNONYM = 0.6
+LEEWAY = 0.05
+ECHO = 15.0
 # The old word can't earn its full likeness to itself, or it would always stay.
-OLD_WORD_LIKENESS = 0.6
+OLD_WORD_LIKENESS = 0.45
 # How far a word's plain commonness is discounted, so that "thing" doesn't beat "rice".
 COMMONNESS = 0.5
-# A fill may be this many nats less fluent than the old word, or than a fluent word if that is less.
-MAX_FLUENCY_LOSS = 2.0
-FLUENT = 4.0
+# A word's fluency is how many nats likelier it is in the gap than anywhere. A fill needs at least the first
+# figure, and as much as the old word up to the second: fewer odd fills against fewer fills.
+MIN_FLUENCY, AMPLE_FLUENCY = 2.0, 3.0
+# Past this, more fluency is only a sign of a rarer word.
+FULL_FLUENCY = 7.5
+MIN_LOG_PROB = -7.5
+# Unless the old word no longer fits at all, a fill must be this much closer to the entity.
+MIN_APPROACH = 0.03
+# What a fill must gain before a noun, an adjective or a verb is changed: meaning kept against adaptation.
+INERTIA = {"NN": 0.5, "JJ": 1.5, "VB": 2.0}
 N_ASSOCIATES = 60
+# The log of the least share of a word's uses that must be the gap's part of speech.
+USUAL_USE = -1.5
 # For variants after the first: how much chance enters, and how much worse than the old word a fill may be.
 VARIANT_NOISE = 1.0
-VARIANT_ALLOWANCE = 3.0
+VARIANT_ALLOWANCE = 2.0
 
 
 @lru_cache(CACHED_WORDS)
@@ -45,7 +62,10 @@ def _suits_tag(words: str, tag: str) -> bool:
     if tag[:2] not in ("NN", "VB", "JJ"):
         return bool(look_up(head).tags) or head in FUNCTION_WORDS
     tag = {"NNP": "NN", "NNPS": "NNS"}.get(tag, tag)
-    return len(head) > 2 and tag in look_up(head).tags and head not in FUNCTION_WORDS and head not in NUMBERS
+    if len(head) < 3 or tag not in look_up(head).tags or head in FUNCTION_WORDS or head in NUMBERS:
+        return False
+    # The dictionary also lists rare uses, such as "temporal" as a noun.
+    return any(reading.kind == KIND_OF_TAG[tag[:2]] and reading.log_prior > USUAL_USE for reading in read_entity(head))
 
 
 class Steering:
@@ -54,32 +74,43 @@ class Steering:
     def __init__(self, draft: Draft, space: WordSpace) -> None:
         self.draft, self.space = draft, space
         request = draft.request
-        entity = (request.exchange.entity or "").lower()
+        entity = request.entity.lower()
         self.entity = space.vector(entity)
         self.original = space.vector(original_words(request) or entity)
+        self._distance = distance(request, space) * (
+            ADJECTIVE_PULL if likeliest_kind(request.entity) == "adjective" else 1
+        )
+        self._toward_entity = TOWARD_NEAR_ENTITY + self._distance * (TOWARD_FAR_ENTITY - TOWARD_NEAR_ENTITY)
         self._stems = tuple(word[: max(4, len(word) - 2)] for word in entity.split() if word not in FUNCTION_WORDS)
         self._used = {lemma for word in [*request.text.lower, *entity.split()] for lemma in look_up(word).lemmas}
+        self.mentions = Ranges(map(offsets, request.exchange.mentions))
         self._taken: dict[str, Gap] = {}
 
     def direction(self, gap: Gap) -> numpy.ndarray:
         old = self.space.vector(gap.old.lower())
-        return TOWARD_ENTITY * self.entity + TOWARD_OLD_WORD * old - AWAY_FROM_ORIGINAL * self.original
+        return self._toward_entity * self.entity + TOWARD_OLD_WORD * old - AWAY_FROM_ORIGINAL * self.original
 
     def set_associates(self, gap: Gap, nearest: Sequence[str]) -> None:
         gap.associates = [word for word in nearest if self._may_fill(word, gap)][:N_ASSOCIATES]
 
     def pull(self, vectors: numpy.ndarray, gap: Gap) -> numpy.ndarray:
+        old = self.space.vector(gap.old.lower())
+        # After a small change, a fill should be as close to the new entity as the old word was to the old one.
+        ideal = numpy.interp(self._distance, (0, 1), (old @ self.original + LEEWAY, SYNONYM))
+        closeness = vectors @ self.entity
         return (
-            TOWARD_ENTITY * numpy.minimum(vectors @ self.entity, SYNONYM)
-            + TOWARD_OLD_WORD * numpy.minimum(vectors @ self.space.vector(gap.old.lower()), OLD_WORD_LIKENESS)
+            self._toward_entity * numpy.minimum(closeness, ideal)
+            - ECHO * (1 - self._distance) * numpy.maximum(0, closeness - ideal)
+            + TOWARD_OLD_WORD * numpy.minimum(vectors @ old, OLD_WORD_LIKENESS)
             - AWAY_FROM_ORIGINAL * (vectors @ self.original)
         )
 
     def weigh_old_words(self, gap: Gap, guesses: Guesses) -> None:
         log_prob, log_frequency = log_fit(gap.head.text, guesses, self.space), look_up(gap.head.lower_).log_frequency
         pull = float(self.pull(self.space.vectors([gap.old.lower()]), gap)[0])
-        gap.keep_fluency = log_prob - log_frequency
+        gap.keep_fluency = min(log_prob - log_frequency, FULL_FLUENCY)
         gap.keep_score = log_prob - COMMONNESS * log_frequency + pull
+        gap.keep_score += INERTIA.get(gap.tag[:2], 0.0)
         gap.keep_score -= 0.0 if self.draft.noise is None else VARIANT_ALLOWANCE
 
     def best(self, gap: Gap, guesses: Guesses) -> Fill | None:
@@ -95,10 +126,14 @@ class Steering:
         vectors = self.space.vectors(list(options))
         log_probs = numpy.array(list(options.values()))
         log_frequencies = numpy.array([look_up(words.rpartition(" ")[2]).log_frequency for words in options])
-        fluencies = log_probs - log_frequencies
+        fluencies = numpy.minimum(log_probs - log_frequencies, FULL_FLUENCY)
         gains = log_probs - COMMONNESS * log_frequencies + self.pull(vectors, gap) - gap.keep_score
-        is_good = (gains > 0) & (fluencies > min(gap.keep_fluency, FLUENT) - MAX_FLUENCY_LOSS)
+        is_good = (gains > 0) & (fluencies > min(max(gap.keep_fluency, MIN_FLUENCY), AMPLE_FLUENCY))
         is_good &= abs(vectors @ self.space.sentiment_axis) < MAX_SLANT
+        is_good &= log_probs > MIN_LOG_PROB
+        if gap.keep_fluency > 0:
+            heading = self.entity - (1 - self._distance) * self.original
+            is_good &= (vectors - self.space.vector(gap.old.lower())) @ heading > MIN_APPROACH
         if not is_good.any():
             return None
         noise = 0.0 if self.draft.noise is None else VARIANT_NOISE * self.draft.noise.gumbel(size=len(gains))

@@ -1,17 +1,15 @@
 """The stretch of text that a model is shown around some gaps. It is bounded, so time grows linearly with length."""
 
-import re
 from collections.abc import Sequence
 
 from ..edits import Offsets
+from ..ml.exercises import tidy
 from ..ml.protocol import Cloze
 
 # Characters of context on each side of the gaps: judgement against time.
 CONTEXT = 70
 # The most characters from a window's first gap to its last.
 MAX_SPREAD = 200
-
-_SPACE = re.compile(r"\s+")
 
 
 def window(text: str, start: int, end: int, context: int = CONTEXT) -> Offsets:
@@ -26,6 +24,4 @@ def window(text: str, start: int, end: int, context: int = CONTEXT) -> Offsets:
 
 def make_cloze(pieces: Sequence[str], wanted: Sequence[Sequence[str]]) -> Cloze:
     """Models know ordinary spacing best, and pay for every subword of any other."""
-    tidy = [re.sub(r" (?=[.,!?;:](?!\w)|n't|'s\b)", "", _SPACE.sub(" ", piece)) for piece in pieces]
-    tidy[0] = tidy[0].lstrip()
-    return Cloze(tidy, wanted)
+    return Cloze([tidy(pieces[0]).lstrip(), *map(tidy, pieces[1:])], wanted)

@@ -32,6 +32,7 @@ class PretrainedShim(Shim, Generic[W]):
         super().__init__(None)
         self.name = name
         self._read = read
+        self._may_share = True
 
     @property
     def weights(self) -> W:
@@ -41,7 +42,7 @@ class PretrainedShim(Shim, Generic[W]):
 
     def own_weights(self) -> W:
         """Stop sharing the weights, so that training changes no other component's."""
-        if any(weights is self.weights for weights in _IN_MEMORY.values()):
+        if self._may_share:
             self.from_bytes(self.to_bytes())
         return self.weights
 
@@ -91,7 +92,7 @@ class PretrainedShim(Shim, Generic[W]):
     def from_disk(self, path: str | Path) -> "PretrainedShim[W]":
         if not Path(path).is_dir():
             raise SmertiError(f"The saved pipeline lacks the model folder {path}. Copy or save the pipeline again.")
-        self._model = self._shared(str(path))
+        self._model, self._may_share = self._shared(str(path)), True
         return self
 
     def to_bytes(self) -> bytes:
@@ -103,7 +104,7 @@ class PretrainedShim(Shim, Generic[W]):
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for name, content in srsly.msgpack_loads(data).items():
                 Path(folder, Path(name).name).write_bytes(content)
-            self._model = self._load(folder)
+            self._model, self._may_share = self._load(folder), False
         return self
 
 

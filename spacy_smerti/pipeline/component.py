@@ -30,6 +30,7 @@ logger = logging.getLogger("spacy_smerti")
 # A batch ends at either size: fuller passes through the models against memory and waiting.
 BATCH_TEXTS = 128
 BATCH_TOKENS = 10_000
+ANNOTATORS = ("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "attribute_ruler", "ner")
 
 
 def _use_one_thread() -> None:
@@ -48,6 +49,7 @@ class Component(Pipe):
         if nlp.lang not in ("en", "xx"):
             raise SmertiError(f"{name} handles English only, and this pipeline is {nlp.lang!r}. Use an English one.")
         self.name = name
+        self.nlp = nlp
         self.vocab = nlp.vocab
         self.settings = Settings(**settings)
         self.models = models
@@ -130,13 +132,17 @@ class Component(Pipe):
         return Exchange(doc, "ok", entity)
 
     def _run(self, exchanges: Sequence[Exchange], settings: Settings) -> None:
+        from ..english.headlines import reannotate
         from ..english.text import Text
         from ..exchange.request import Request
 
         try:
+            annotated = reannotate([start.doc for start in exchanges], self._tag_and_parse)
             requests = [
-                Request(Text(start.doc, settings.protect), replace(settings, **requested_settings(start.doc)), start)
-                for start in exchanges
+                Request(
+                    Text(start.doc, settings.protect, copy), replace(settings, **requested_settings(start.doc)), start
+                )
+                for start, copy in zip(exchanges, annotated, strict=True)
             ]
             self.process(requests)
             for request in requests:
@@ -149,6 +155,12 @@ class Component(Pipe):
             doc = exchanges[0].doc
             logger.exception("%s failed on the text that starts %r, and left it unchanged.", self.name, doc.text[:60])
             set_exchange(doc, Exchange(doc, "error", exchanges[0].entity))
+
+    def _tag_and_parse(self, docs: Iterable[Doc]) -> Iterable[Doc]:
+        for name, component in self.nlp.pipeline:
+            if self.nlp.get_pipe_meta(name).factory in ANNOTATORS:
+                docs = component.pipe(docs)  # type: ignore[attr-defined]
+        return docs
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:

@@ -1,0 +1,166 @@
+"""Speed and memory, as ratios within one run.
+
+    python benchmarks/speed.py CASES.jsonl [--nlpaug PYTHON] [--only rates scale start import]
+
+`--nlpaug` names the interpreter of an environment with nlpaug 1.1.11, transformers 4.46.3 and torch.
+"""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+MASKED_LM = "distilbert/distilroberta-base"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+WARM_UP = [f"Our {noun} arrived late, and the box was open." for noun in ("lamp", "camera", "order", "old desk")] * 8
+
+NLPAUG = f"""
+import json, sys, time
+import nlpaug.augmenter.word as words
+warm_up, texts = json.load(sys.stdin)
+augmenter = words.ContextualWordEmbsAug({MASKED_LM!r}, model_type="roberta", action="substitute", batch_size=32)
+augmenter.augment(warm_up)
+start = time.perf_counter()
+augmenter.augment(texts)
+print(time.perf_counter() - start)
+"""
+LOAD_ONLY = f"""
+import spacy
+from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
+spacy.load("en_core_web_sm")
+for kind, name in ((AutoModel, {ENCODER!r}), (AutoModelForMaskedLM, {MASKED_LM!r})):
+    AutoTokenizer.from_pretrained(name, local_files_only=True), kind.from_pretrained(name, local_files_only=True)
+"""
+IMPORT_COST = """
+import time
+from importlib.metadata import entry_points
+import spacy, spacy_transformers
+start = time.perf_counter()
+[point.load() for point in entry_points(group="spacy_factories") if point.module.startswith("spacy_smerti")]
+print(time.perf_counter() - start)
+"""
+
+
+def seconds(job) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def output_of(*command: str, stdin: str = "") -> str:
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout
+
+
+def warm_pipeline():
+    import spacy
+
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("smerti")
+    exchange(nlp, [{"text": text, "entity": "piano"} for text in WARM_UP])
+    return nlp
+
+
+def exchange(nlp, cases: list[dict], preset: str = "default") -> None:
+    def request(case: dict):
+        doc = nlp.make_doc(case["text"])
+        doc._.replacement_entity, doc._.mask_rate = case["entity"], case.get("mask_rate")
+        return doc
+
+    for doc in nlp.pipe(map(request, cases), batch_size=128, component_cfg={"smerti": {"preset": preset}}):
+        assert doc._.exchange.status != "error" and doc._.replaced
+
+
+def bare_pass_seconds(texts: list[str]) -> float:
+    import torch
+    from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+    tokenizer, model = AutoTokenizer.from_pretrained(MASKED_LM), AutoModelForMaskedLM.from_pretrained(MASKED_LM).eval()
+
+    def run(texts: list[str]) -> None:
+        ordered = sorted(texts, key=len)
+        with torch.inference_mode():
+            for start in range(0, len(ordered), 32):
+                model(**tokenizer(ordered[start : start + 32], padding=True, return_tensors="pt"))
+
+    run(WARM_UP)
+    return seconds(lambda: run(texts))
+
+
+def rates(cases: list[dict], arguments: argparse.Namespace) -> None:
+    texts = [case["text"] for case in cases]
+    times = {"bare pass": bare_pass_seconds(texts)}
+    # Each preset in a process of its own, so that neither gains from the other's caches.
+    times |= {preset: measure_apart(arguments, "texts", len(cases), preset)[0] for preset in ("default", "fast")}
+    if arguments.nlpaug:
+        times["nlpaug"] = float(output_of(arguments.nlpaug, "-c", NLPAUG, stdin=json.dumps([WARM_UP, texts])))
+    for name, spent in times.items():
+        print(f"{name:10} {len(texts) / spent:6.1f} texts/s  {times['bare pass'] / spent:.2f} of the bare pass")
+
+
+def measure_apart(arguments: argparse.Namespace, shape: str, count: int, preset: str = "default") -> list[float]:
+    return json.loads(output_of(sys.executable, __file__, str(arguments.cases), "--measure", shape, str(count), preset))
+
+
+def measure(cases: list[dict], shape: str, count: str, preset: str) -> None:
+    """Print the seconds and the peak megabytes for `count` cases, as they are or joined into one text."""
+    # Every tenth case, so that a small run has the same mix of texts as a large one.
+    cases = [case for offset in range(10) for case in cases[offset::10]]
+    chosen = [cases[index % len(cases)] for index in range(int(count))]
+    if shape == "joined":
+        chosen = [{"text": " ".join(case["text"] for case in chosen), "entity": "pizza"}]
+    nlp = warm_pipeline()
+    spent = seconds(lambda: exchange(nlp, chosen, preset))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([spent, peak]))
+
+
+def scale(cases: list[dict], arguments: argparse.Namespace) -> None:
+    for shape, count in (("texts", 130), ("joined", 60)):
+        (short, low), (long, high) = (measure_apart(arguments, shape, size) for size in (count, 10 * count))
+        print(
+            f"{count} and {10 * count} cases, {shape}: {long / short:.1f} times the time, {low:.0f} and {high:.0f} MB"
+        )
+
+
+def start(cases: list[dict], arguments: argparse.Namespace) -> None:
+    smerti = [
+        str(Path(sys.executable).with_name("smerti")),
+        "replace",
+        "The pizza had a thin crust.",
+        "--entity",
+        "pie",
+    ]
+    output_of(*smerti)
+    commands = (smerti, [sys.executable, "-c", LOAD_ONLY])
+    runs = [[seconds(lambda command=command: output_of(*command)) for command in commands] for _ in range(3)]
+    ours, loading = map(median, zip(*runs, strict=True))
+    print(f"a second run: {ours:.1f} s, {ours / loading:.2f} times loading alone")
+
+
+def import_cost(cases: list[dict], arguments: argparse.Namespace) -> None:
+    spent = median(float(output_of(sys.executable, "-c", IMPORT_COST)) for _ in range(3))
+    print(f"the entry points add {spent:.3f} s to a pipeline that doesn't use them")
+
+
+def main() -> None:
+    parts = {"rates": rates, "scale": scale, "start": start, "import": import_cost}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("--nlpaug", metavar="PYTHON")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    cases = [json.loads(line) for line in arguments.cases.read_text(encoding="utf-8").splitlines()]
+    if arguments.measure:
+        measure(cases, *arguments.measure)
+        return
+    for name in arguments.only:
+        parts[name](cases, arguments)
+
+
+if __name__ == "__main__":
+    main()
