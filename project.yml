@@ -2,6 +2,7 @@ title: "Train an infiller for spacy-smerti"
 description: >
   Trains the model that fills the gaps of an exchange on your own texts, and packages the pipeline.
   Set a variable as in `spacy project run train . --vars.corpus reviews.csv`. docs/training.md is the guide.
+  `spacy project run evaluate` compares the result with the presets and baselines: see docs/evaluation.md.
 
 vars:
   # A config in configs/: masked_lm, transformer_small, rnn_small, transformer_paper or rnn_paper.
@@ -27,6 +28,8 @@ vars:
   epochs: ""
   # What resume goes on from. An empty value is the latest checkpoint that is intact.
   checkpoint: ""
+  # Evaluation: how many lines each test entity is put in, each at four mask rates. The paper has 100.
+  lines: 4
 
 assets:
   - dest: "assets/sample.jsonl"
@@ -51,11 +54,22 @@ assets:
     url: "https://raw.githubusercontent.com/bhargaviparanjape/clickbait/203d979a81545ae6160ff45ffdac83e74469c97a/dataset/non_clickbait_data.gz"
     checksum: "9baf9046f3f2a08e37955dc38d845b0c"
     extra: true
+  - dest: "assets/open/opinion_lexicon.zip"
+    description: "Opinion words, which are kept from being test entities (Hu and Liu; CC BY 4.0)"
+    url: "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/opinion_lexicon.zip"
+    checksum: "43a521f055063e001845b9d484a50173"
+    extra: true
 
 workflows:
   train:
     - prepare
     - fit
+  evaluate:
+    - prepare
+    - baselines
+    - entities
+    - cases
+    - compare
 
 commands:
   - name: prepare
@@ -119,3 +133,52 @@ commands:
     help: "Add a wheel of every dependency to packages/, to install from where there is no network"
     script:
       - "python -m spacy_smerti.training wheelhouse --output packages"
+
+  - name: baselines
+    help: "Fit NWN-STEM, GWN-STEM and W2V-STEM on each data set of the training split"
+    script:
+      - >-
+        python -m spacy_smerti.cli baselines "corpus/${vars.name}/train.jsonl"
+        --output "training/${vars.name}/baselines" --seed "${vars.seed}"
+    deps:
+      - "corpus/${vars.name}/train.jsonl"
+    outputs:
+      - "training/${vars.name}/baselines"
+
+  - name: entities
+    help: "Pick test entities from the test split. The file may be edited, and is never overwritten"
+    script:
+      - >-
+        python -m spacy_smerti.cli entities "corpus/${vars.name}/test.jsonl"
+        --output "corpus/${vars.name}/entities.csv"
+    deps:
+      - "corpus/${vars.name}/test.jsonl"
+    outputs:
+      - "corpus/${vars.name}/entities.csv"
+
+  - name: cases
+    help: "Draw lines of the test split for each entity"
+    script:
+      - >-
+        python -m spacy_smerti.cli cases "corpus/${vars.name}/test.jsonl" --entities "corpus/${vars.name}/entities.csv"
+        --output "corpus/${vars.name}/cases.jsonl" --lines "${vars.lines}" --seed "${vars.seed}"
+    deps:
+      - "corpus/${vars.name}/test.jsonl"
+      - "corpus/${vars.name}/entities.csv"
+    outputs:
+      - "corpus/${vars.name}/cases.jsonl"
+
+  - name: compare
+    help: "Compare the presets, the baselines and every trained model. Finished systems are not redone"
+    script:
+      - >-
+        python -m spacy_smerti.cli evaluate --cases "corpus/${vars.name}/cases.jsonl"
+        --system default --system fast --system paper --systems-in "training/${vars.name}"
+        --output "training/${vars.name}/evaluation" --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    # Which models have been trained can't be declared as a dependency.
+    no_skip: true
+    deps:
+      - "corpus/${vars.name}/cases.jsonl"
+    outputs:
+      - "training/${vars.name}/evaluation/report.html"
+      - "training/${vars.name}/evaluation/results.json"

@@ -8,6 +8,7 @@ import pytest
 import srsly
 
 from spacy_smerti import SmertiError
+from spacy_smerti.evaluation.entities import LEXICON
 from spacy_smerti.training.open_corpora import FOLDER, OPEN_CORPORA, read_open_corpus
 from spacy_smerti.training.sources import BAD_STARS
 
@@ -71,4 +72,5 @@ def test_a_missing_or_damaged_asset_says_what_to_do(tmp_path, name):
 def test_the_project_lists_each_as_an_optional_asset_with_the_same_checksum():
     assets = srsly.read_yaml(Path(__file__).parents[2] / "project.yml")["assets"]
     listed = {Path(asset["dest"]): asset["checksum"] for asset in assets if "url" in asset and asset["extra"]}
+    assert listed.pop(LEXICON) == "43a521f055063e001845b9d484a50173"
     assert listed == {FOLDER / corpus.file: corpus.md5 for corpus in OPEN_CORPORA.values()}
