@@ -20,8 +20,13 @@ def requested_settings(doc: Doc) -> dict[str, Any]:
     return {setting: value for setting, value in values.items() if value is not None}
 
 
+def _key(name: str) -> Any:
+    """Where spaCy itself would keep the extension's value."""
+    return ("._.", name, None, None)
+
+
 def _get_request(name: str, doc: Doc) -> Any:
-    return doc.user_data.get(("._.", name, None, None))
+    return doc.user_data.get(_key(name))
 
 
 def _set_request(name: str, doc: Doc, value: Any) -> None:
@@ -29,7 +34,7 @@ def _set_request(name: str, doc: Doc, value: Any) -> None:
         Settings(**{REQUESTS[name]: value})
         # A NumPy scalar from a data frame is not plain data.
         value = float(value) if name == "mask_rate" else str(value)
-    doc.user_data["._.", name, None, None] = value
+    doc.user_data[_key(name)] = value
 
 
 def get_exchange(doc: Doc) -> Exchange | None:

@@ -78,7 +78,8 @@ def _finite_verbs(text: Text, subject: Token, last: Token) -> Iterator[Token]:
         sharing = [
             other
             for other in clause.conjuncts
-            if other.i > clause.i and not any(word.dep_ in (*_SUBJECTS, "expl") for word in other.children)
+            if other.i > clause.i
+            and not any(word.dep_ in (*_SUBJECTS, "expl") for word in text.doc[other.left_edge.i : other.i])
         ]
         for verb in (clause, *sharing):
             yield next((word for word in verb.lefts if word.dep_ in ("aux", "auxpass")), verb)

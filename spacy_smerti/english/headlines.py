@@ -1,13 +1,14 @@
 """Headlines and shouting. A tagger takes their capitals for names, so it is shown the text in ordinary case."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from spacy.tokens import Doc, Token
 
 from .casing import style_around
 from .lexicon import FUNCTION_WORDS, look_up
 
-_ANNOTATION = ["TAG", "POS", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+_ANNOTATION: list[int | str] = ["TAG", "POS", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
 _SURE_NAMES = ("PERSON", "GPE", "LOC", "NORP")
 # In a headline, a longer "organisation" is more often a run of ordinary words.
 MAX_NAME_WORDS = 2
@@ -25,7 +26,8 @@ def reannotate(docs: Sequence[Doc], annotate: Callable[[list[Doc]], Iterable[Doc
     for index, annotated in zip(plain, annotate(list(plain.values())) if plain else (), strict=True):
         if annotated.has_annotation("DEP"):
             copy = Doc(annotated.vocab, [t.text for t in docs[index]], [bool(t.whitespace_) for t in annotated])
-            results[index] = copy.from_array(_ANNOTATION, annotated.to_array(_ANNOTATION))
+            annotation: Any = annotated.to_array(_ANNOTATION)
+            results[index] = copy.from_array(_ANNOTATION, annotation)
     return results
 
 

@@ -15,7 +15,9 @@ from .wordlists import DETERMINERS, PARTICLES
 
 
 def place_everywhere(text: Text, mentions: Sequence[tuple[Slot, Reading]]) -> list[Edit]:
-    entities, repairs = [], {}
+    entities: list[Edit] = []
+    # Two mentions may ask for the same repair; an insertion may share its offset with a replacement.
+    repairs: dict[tuple[int, bool], Edit] = {}
     for slot, reading in mentions:
         entity, *others = place(text, slot, reading)
         entities.append(entity)

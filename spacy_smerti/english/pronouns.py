@@ -21,7 +21,7 @@ _FORMS = {
 _SUBJECTS = ("nsubj", "nsubjpass")
 # How many tokens after a noun a pronoun is taken to mean it: missed pronouns against wrong ones.
 REACH = 25
-_WEATHER = frozenset(["rain", "snow", "sunny", "rainy", "cloudy", "windy", "foggy", "late", "early", "time", "take"])
+_WEATHER = frozenset(["rain", "snow", "sunny", "rainy", "cloudy", "windy", "foggy", "time", "take"])
 
 
 def pronouns_for(noun: str, *, plural: bool, is_name: bool) -> tuple[str, ...]:
@@ -74,7 +74,10 @@ def _is_empty_it(token: Token) -> bool:
         return False
     predicate = [token.head, *(word for word in token.head.rights if word.dep_ in ("acomp", "attr"))]
     has_clause = len(predicate) > 1 and any(word.dep_ in ("xcomp", "ccomp") for word in token.head.rights)
-    return has_clause or any(not _WEATHER.isdisjoint(look_up(word.lower_).lemmas) for word in predicate)
+    return has_clause or any(
+        not _WEATHER.isdisjoint(look_up(word.lower_).lemmas)
+        for word in (*predicate, *token.doc[token.i + 1 : token.i + 3])
+    )
 
 
 def _role(token: Token, pronoun: str) -> int:

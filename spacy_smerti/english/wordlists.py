@@ -31,8 +31,8 @@ PRAISE = _words("good great excellent wonderful love perfect best recommend fres
 BLAME = _words("bad awful terrible poor hate broken worst avoid stale useless")
 
 MODERN_NOUNS = _words(
-    "app anime blog blogger burrito cop earbud ebook emoji hashtag latte login playlist podcast ramen selfie smartphone "
-    "smoothie touchscreen webcam wifi"
+    "app anime blog blogger burrito cop earbud ebook emoji hashtag latte login playlist podcast ramen selfie "
+    "smartphone smoothie touchscreen webcam wifi"
 )
 # Nouns that take neither "a" nor a plural in everyday use.
 MASS_NOUNS = _words(

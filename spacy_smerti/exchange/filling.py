@@ -19,8 +19,8 @@ from .steering import Steering
 
 # Passes over a passage. Each masks a share of its gaps and shows the rest, so more passes give each more context.
 ROUNDS = {"default": 2, "fast": 1}
-# Nearby words to pick a gap's associates from.
-N_NEAREST = 200
+# Related words whose probability the model is asked for, besides its own guesses.
+N_ASSOCIATES = 120
 # A lone guess with a lower log frequency is taken for the start of a longer word.
 RAREST_WORD = -16.0
 
@@ -67,8 +67,8 @@ def _fill_steered(drafts: Sequence[Draft], space: WordSpace, model: InfillerMode
     steerings = [Steering(draft, space) for draft in drafts]
     tasks = [(steering, gap) for steering in steerings for gap in steering.draft.leaders]
     directions = numpy.array([steering.direction(gap) for steering, gap in tasks], dtype="float32")
-    for (steering, gap), nearest in zip(tasks, space.nearest(directions, N_NEAREST), strict=True):
-        steering.set_associates(gap, nearest)
+    for (_, gap), nearest in zip(tasks, space.nearest(directions, N_ASSOCIATES), strict=True):
+        gap.associates = nearest
     unscored: dict[Gap, list[str]] = {}
     for turn in range(max(ROUNDS.values())):
         passes = [(steering, gaps) for steering in steerings for gaps in _masked_in(turn, steering.draft)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from ..english.articles import indefinite_article
 from ..english.inflection import is_mass
@@ -63,7 +64,7 @@ def try_rare_words(tasks: Sequence[Task], unscored: dict[Gap, list[str]], model:
     """Score the most promising of the associates that are too long for one mask."""
     trials = []
     for steering, gap in tasks:
-        for word in [word for word in unscored.get(gap, ()) if steering.is_new(word, gap)][:1]:
+        for word in islice((word for word in unscored[gap] if steering.may_fill(word, gap)), 1):
             pull = float(steering.pull(steering.space.vectors([word]), gap)[0])
             hope = HOPED_FOR - COMMONNESS * look_up(word).log_frequency + pull - gap.keep_score
             if hope > (gap.fill.gain if gap.fill else 0.0):

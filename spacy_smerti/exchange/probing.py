@@ -84,6 +84,7 @@ def _cloze(text: Text, candidates: Sequence[Candidate]) -> Cloze:
             start, before = article.idx, "" if is_bare or slot.drops_article else f"{indefinite_article(head)} "
         pieces.append(after + text.string[left:start] + before)
         wanted.append([head, slot.head.text, head.capitalize()])
-        after = f" {slot.span.text}" if slot.keeps_noun else reading.after
+        is_opening = text.case_at(slot.span[0]) == "sentence"
+        after = f" {slot.span.text.lower() if is_opening else slot.span.text}" if slot.keeps_noun else reading.after
         left = slot.span.end_char
     return make_cloze([*pieces, after + text.string[left:right]], wanted)

@@ -43,6 +43,7 @@ PREDICATE_WEIGHTS = WEIGHTS | {
     "subject": 0.0,
     "repeated": 0.0,
     "fit": 1.0,
+    "sentiment": -6.5,
     "reading": 3.0,
 }
 # From this token on, all are equally late.
@@ -73,7 +74,8 @@ def add_signs_from_text(text: Text, candidates: list[Candidate], *, is_topical: 
         slot, reading = candidate.slot, candidate.reading
         candidate.is_topical = is_topical
         head, is_noun = slot.head, reading.kind == "noun"
-        lost = [] if slot.keeps_noun else [word.lower_ for word in slot.span]
+        # An entity that has sentiment of its own belongs where the sentiment is.
+        lost = [] if slot.keeps_noun or valence(reading.head.lower()) else [word.lower_ for word in slot.span]
         candidate.signs |= {
             "reading": reading.log_prior,
             "subject": head.dep_ in ("nsubj", "nsubjpass", "ROOT"),

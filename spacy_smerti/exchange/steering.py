@@ -1,12 +1,11 @@
 """Which of an infiller's guesses may fill a gap, and which of those leads toward the new entity."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy
 
 from ..edits import Ranges
-from ..english.lexicon import CACHED_WORDS, FUNCTION_WORDS, carries_sentiment, is_offensive, look_up
+from ..english.lexicon import CACHED_WORDS, FUNCTION_WORDS, carries_sentiment, frequency, is_offensive, look_up
 from ..english.phrases import likeliest_kind, read_entity
 from ..english.text import KIND_OF_TAG, offsets
 from ..english.wordlists import NUMBERS
@@ -42,7 +41,6 @@ MIN_LOG_PROB = -7.5
 MIN_APPROACH = 0.03
 # What a fill must gain before a noun, an adjective or a verb is changed: meaning kept against adaptation.
 INERTIA = {"NN": 0.5, "JJ": 1.5, "VB": 2.0}
-N_ASSOCIATES = 60
 # The log of the least share of a word's uses that must be the gap's part of speech.
 USUAL_USE = -1.5
 # For variants after the first: how much chance enters, and how much worse than the old word a fill may be.
@@ -90,9 +88,6 @@ class Steering:
         old = self.space.vector(gap.old.lower())
         return self._toward_entity * self.entity + TOWARD_OLD_WORD * old - AWAY_FROM_ORIGINAL * self.original
 
-    def set_associates(self, gap: Gap, nearest: Sequence[str]) -> None:
-        gap.associates = [word for word in nearest if self._may_fill(word, gap)][:N_ASSOCIATES]
-
     def pull(self, vectors: numpy.ndarray, gap: Gap) -> numpy.ndarray:
         old = self.space.vector(gap.old.lower())
         # After a small change, a fill should be as close to the new entity as the old word was to the old one.
@@ -115,30 +110,39 @@ class Steering:
 
     def best(self, gap: Gap, guesses: Guesses) -> Fill | None:
         """The guess that gains most over the old words, if any does."""
-        options: Guesses = {}
-        for guess, log_prob in guesses.items():
-            # In the middle of a sentence, a capital marks a name.
-            words = guess if gap.case == "as_given" else guess.lower()
-            if words.islower() and self._may_fill(words, gap) and log_prob > options.get(words, -numpy.inf):
-                options[words] = log_prob
+        options = self._plausible(gap, guesses)
         if not options:
             return None
-        vectors = self.space.vectors(list(options))
+        words = list(options)
+        vectors = self.space.vectors(words)
         log_probs = numpy.array(list(options.values()))
-        log_frequencies = numpy.array([look_up(words.rpartition(" ")[2]).log_frequency for words in options])
+        log_frequencies = numpy.log([frequency(option.rpartition(" ")[2]) for option in words])
         fluencies = numpy.minimum(log_probs - log_frequencies, FULL_FLUENCY)
         gains = log_probs - COMMONNESS * log_frequencies + self.pull(vectors, gap) - gap.keep_score
         is_good = (gains > 0) & (fluencies > min(max(gap.keep_fluency, MIN_FLUENCY), AMPLE_FLUENCY))
         is_good &= abs(vectors @ self.space.sentiment_axis) < MAX_SLANT
-        is_good &= log_probs > MIN_LOG_PROB
         if gap.keep_fluency > 0:
             heading = self.entity - (1 - self._distance) * self.original
             is_good &= (vectors - self.space.vector(gap.old.lower())) @ heading > MIN_APPROACH
-        if not is_good.any():
-            return None
-        noise = 0.0 if self.draft.noise is None else VARIANT_NOISE * self.draft.noise.gumbel(size=len(gains))
-        index = int(numpy.where(is_good, gains + noise, -numpy.inf).argmax())
-        return Fill(list(options)[index], float(gains[index]), float(fluencies[index]) - gap.keep_fluency)
+        good = numpy.flatnonzero(is_good)
+        noise = 0.0 if self.draft.noise is None else VARIANT_NOISE * self.draft.noise.gumbel(size=len(good))
+        # The dictionary is slow, so it is asked last, and only until one word passes.
+        for index in good[numpy.argsort(-(gains[good] + noise), kind="stable")]:
+            if self.may_fill(words[index], gap):
+                return Fill(words[index], float(gains[index]), float(fluencies[index]) - gap.keep_fluency)
+        return None
+
+    def _plausible(self, gap: Gap, guesses: Guesses) -> Guesses:
+        options: Guesses = {}
+        for guess, log_prob in guesses.items():
+            if log_prob <= MIN_LOG_PROB:
+                continue
+            # In the middle of a sentence, a capital marks a name.
+            words = guess if gap.case == "as_given" else guess.lower()
+            is_usable = words in self.space.known or (words.islower() and self.may_fill(words, gap))
+            if is_usable and log_prob > options.get(words, -numpy.inf):
+                options[words] = log_prob
+        return options
 
     def take(self, gap: Gap, fill: Fill) -> None:
         gap.fill = fill
@@ -153,7 +157,7 @@ class Steering:
     def is_modifier(self, word: str, gap: Gap) -> bool:
         return (_suits_tag(word, "NN") or _suits_tag(word, "JJ")) and is_safe(word) and self.is_new(word, gap)
 
-    def _may_fill(self, words: str, gap: Gap) -> bool:
+    def may_fill(self, words: str, gap: Gap) -> bool:
         if not _suits_tag(words, gap.tag) or not is_safe(words):
             return False
         return all(word in FUNCTION_WORDS or self.is_new(word, gap) for word in words.split())

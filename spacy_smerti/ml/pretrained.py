@@ -50,7 +50,7 @@ class PretrainedShim(Shim, Generic[W]):
         folder = Path(source)
         # A folder's files may have been saved anew since they were loaded.
         files = [(str(file.resolve()), file.stat().st_mtime_ns) for file in folder.iterdir()] if folder.is_dir() else []
-        key = (self._read, str(get_torch_default_device()), *(sorted(files) or [source]))
+        key = (self._read, str(get_torch_default_device()), "" if files else source, *sorted(files))
         weights = _IN_MEMORY.get(key)
         if weights is None:
             weights = _IN_MEMORY[key] = self._load(source)

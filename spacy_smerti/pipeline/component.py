@@ -24,6 +24,7 @@ from . import storage
 
 if TYPE_CHECKING:
     from ..exchange.request import Request
+    from ..exchange.space import WordSpace
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -57,6 +58,7 @@ class Component(Pipe):
             # spaCy's training looks for this attribute.
             self.model = models["model"]
         self._warned: set[str] = set()
+        self._space: WordSpace | None = None
         self._prepare_process()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -64,7 +66,7 @@ class Component(Pipe):
         self._prepare_process()
 
     def __reduce__(self) -> tuple:
-        return type(self).__new__, (type(self),), self.__dict__
+        return type(self).__new__, (type(self),), {**self.__dict__, "_space": None}
 
     @staticmethod
     def _prepare_process() -> None:
@@ -77,6 +79,13 @@ class Component(Pipe):
         """Load the weights now, and not at first use."""
         for model in self.models.values():
             model.load()
+
+    def _word_space(self) -> WordSpace:
+        from ..exchange.space import space_of
+
+        # Held here, because a space lives only as long as some component uses it.
+        self._space = space_of(self.models["encoder"])
+        return self._space
 
     def process(self, requests: Sequence[Request]) -> None:
         raise NotImplementedError
@@ -101,11 +110,11 @@ class Component(Pipe):
 
     def _annotate(self, docs: Sequence[Doc], settings: Settings) -> None:
         started = [(doc, self._start(doc, settings)) for doc in docs]
-        live = [doc for doc, exchange in started if exchange.status == "ok"]
+        live = [exchange for _, exchange in started if exchange.status == "ok"]
         if live:
             # A model that can't be loaded is no fault of a text, so it is raised.
             self.load_models()
-            self._run([exchange for _, exchange in started if exchange.status == "ok"], settings)
+            self._run(live, settings)
         for doc, exchange in started:
             if exchange.status != "ok":
                 set_exchange(doc, exchange)

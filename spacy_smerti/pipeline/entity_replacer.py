@@ -19,9 +19,8 @@ class EntityReplacer(Component):
 
     def process(self, requests: Sequence["Request"]) -> None:
         from ..exchange.choosing import choose
-        from ..exchange.space import space_of
 
-        space = space_of(self.models["encoder"])
+        space = self._word_space()
         choose(requests, space, self.models["language_model"])
 
 

@@ -14,14 +14,13 @@ if TYPE_CHECKING:
     from ..exchange.request import Request
 
 
-class Infiller(Trainable, Component):
+class Infiller(Trainable, Component):  # type: ignore[misc]
     setting_names = ("preset", "n_variants", "seed", "protect")
 
     def process(self, requests: Sequence["Request"]) -> None:
         from ..exchange.filling import fill
-        from ..exchange.space import space_of
 
-        space = space_of(self.models["encoder"])
+        space = self._word_space()
         fill(requests, space, self.model)
 
 
@@ -29,7 +28,7 @@ class Infiller(Trainable, Component):
     "infiller",
     default_config={**default_settings(Infiller.setting_names), "encoder": ENCODER, "model": MASKED_LM},
     assigns=["doc._.exchange", "doc._.replaced", "doc._.masked", "doc._.variants"],
-    default_score_weights=SCORE_WEIGHTS,
+    default_score_weights={**SCORE_WEIGHTS},
 )
 def make_infiller(
     nlp: Language,

@@ -18,9 +18,8 @@ class SimilarityMasker(Component):
 
     def process(self, requests: Sequence["Request"]) -> None:
         from ..exchange.masking import mask
-        from ..exchange.space import space_of
 
-        space = space_of(self.models["encoder"])
+        space = self._word_space()
         mask(requests, space)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..exchange.request import Request
 
 
-class Smerti(Trainable, Component):
+class Smerti(Trainable, Component):  # type: ignore[misc]
     setting_names = ("entity", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed", "protect")
     chooses_entity = True
 
@@ -22,9 +22,8 @@ class Smerti(Trainable, Component):
         from ..exchange.choosing import choose
         from ..exchange.filling import fill
         from ..exchange.masking import mask
-        from ..exchange.space import space_of
 
-        space = space_of(self.models["encoder"])
+        space = self._word_space()
         choose(requests, space, self.models["language_model"])
         requests = [request for request in requests if request.exchange.status == "ok"]
         mask(requests, space)
@@ -40,7 +39,7 @@ class Smerti(Trainable, Component):
         "language_model": MASKED_LM,
     },
     assigns=["doc._.exchange", "doc._.replaced", "doc._.masked", "doc._.variants"],
-    default_score_weights=SCORE_WEIGHTS,
+    default_score_weights={**SCORE_WEIGHTS},
 )
 def make_smerti(
     nlp: Language,

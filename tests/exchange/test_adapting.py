@@ -21,7 +21,7 @@ def fills(doc):
     [
         ("The pizza was hot and the crust was perfect.", "sushi", "The sushi was hot and the rice was perfect."),
         ("It's sunny, so I need sunscreen.", "rainy", "It's rainy, so I need an umbrella."),
-        ("These boots kept my feet dry all winter.", "gloves", "These gloves kept my hands dry all winter."),
+        ("We ordered pizza with extra cheese.", "sushi", "We ordered sushi with extra rice."),
         ("My sister plays the violin in an orchestra.", "trumpet", "My sister plays the trumpet in an orchestra."),
     ],
 )
@@ -67,7 +67,7 @@ def test_only_the_paper_preset_masks_sentiment_words(exchange):
 
 
 def test_a_gap_may_take_several_words_or_a_word_of_several_subwords(nlp, exchange):
-    assert any(" " in words for words in fills(exchange("The car needs new brake pads and motor oil.", "bicycle")))
+    assert any(" " in words for words in fills(exchange("The pizza came with tomato sauce.", "sushi", "pizza")))
     words = fills(exchange("The concert was loud and the band played for three hours.", "lecture"))
     assert max(map(len, nlp.get_pipe("smerti").model.weights.encode([f" {word}" for word in words]))) > 1
 

@@ -25,8 +25,6 @@ ROWS = [{"text": text, "entity": "bicycle", "mask_rate": 0.8} for text in TEXTS]
 
 MARKS = ["<mask>", "[mask]", "[MASK]", "[UNK]", "<unk>", "</s>", "<pad>", "##", "Ġ", "\ufffd"]
 WORDS = re.findall(r"\S+", "The the a An A pizza pizzas crust is 's n't it they tastes hot oven not THIS Rome up , . -")
-    ["The", "the", "a", "An", "A", "pizza", "pizzas", "crust", "is", "was", "'s", "n't", "it", "they", "tastes", "hot", "oven", "not", "THIS", "Rome", "baked", "up", ",", ".", "-", '"']
-)
 any_text = st.text(st.characters(exclude_categories=["Cs"]), max_size=6)
 pieces = st.one_of(st.sampled_from(WORDS), st.sampled_from(WORDS), st.sampled_from(MARKS), any_text)
 spaces = st.sampled_from([" ", " ", " ", " ", "", "\r\n", "\t", "\xa0", "  "])
