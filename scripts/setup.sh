@@ -15,9 +15,10 @@ install() { "$python" -m pip install --quiet "$@" >&2; }
 
 install_cpu_torch() {
     "$python" -c 'import torch' 2>/dev/null && return
-    # On Linux the ordinary build brings several GB of CUDA libraries.
+    # On Linux the ordinary build brings several GB of CUDA libraries. uv knows where the CPU build is.
     if [ "$(uname)" = Linux ]; then
-        install --no-deps --retries 0 --timeout 15 --index-url https://download.pytorch.org/whl/cpu "$TORCH" 2>/dev/null || true
+        install "$TORCH+cpu" 2>/dev/null && return
+        install uv && "$python" -m uv pip install --quiet --python "$python" --torch-backend cpu "$TORCH" >&2 && return
     fi
     install "$TORCH"
 }
