@@ -11,7 +11,7 @@ Case = Literal["as_given", "sentence", "title", "upper"]
 
 _SMALL_IN_TITLES = ARTICLES | PREPOSITIONS | {"and", "or"}
 # How many tokens on each side show whether a word stands in a headline or in a run of capitals.
-CASE_WINDOW = 6
+CASE_WINDOW = 10
 
 
 def style_around(token: Token) -> Case | None:

@@ -15,7 +15,7 @@ Kind = Literal["noun", "verb", "adjective", "adverbial"]
 _ADJECTIVE_ENDING = re.compile(r"(?:[^aeiou]y|ful|less|ous|ive|ish|ic|al|an|ese|able|ible|ed|ch|free|proof|like)$")
 _VERB_ENDING = re.compile(r"(?:i[sz]e|ify|ed)$")
 # A reading with less than this share is dropped: missed rare senses against absurd slots.
-MIN_SHARE = 0.1
+MIN_SHARE = 0.16
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,8 @@ def phrase_start(text: Text, head: Token, start: int) -> int:
             break
         is_determiner = text.lower[index] in DETERMINERS
         modifies = index < token.head.i <= head.i or (start > token.head.i > index - 3 and token.tag_ == "POS")
-        if not (modifies if text.is_parsed else is_determiner or text.kind(token) == "adjective"):
+        is_adjective = text.kind(token) == "adjective" and token.dep_ != "acomp"
+        if not (is_adjective or (modifies if text.is_parsed else is_determiner)):
             break
         start = index
         if is_determiner:

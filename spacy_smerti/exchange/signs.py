@@ -83,7 +83,8 @@ def add_signs_from_text(text: Text, candidates: list[Candidate], *, is_topical: 
             "repeated": counts[head.lower_] > 1 and not slot.keeps_noun,
             "sentiment": min(1.5, sum(abs(valence(word)) for word in lost) / 2),
             "modifier": head.dep_ == "compound" and is_noun,
-            "keeps_noun": slot.keeps_noun,
+            # A second adjective rarely sits well with the first.
+            "keeps_noun": slot.keeps_noun * (1 + any(word.dep_ == "amod" for word in head.lefts)),
             "number_clash": is_noun and reading.is_plural != (text.tags[head.i] in ("NNS", "NNPS")),
             "other_sort": _is_special(text, slot, reading) * max(0.0, 1 - candidate.signs["likeness"] / SAME_SORT),
             "drops_preposition": not reading.after and slot.span[-1].dep_ == "prep",

@@ -19,8 +19,8 @@ from .space import WordSpace
 # "old word - old entity + new entity": a higher pull adapts more, and reads worse. The pull toward the
 # new entity grows with its distance from the old, since the model knows best how to make a small change.
 TOWARD_NEAR_ENTITY, TOWARD_FAR_ENTITY = 8.0, 28.0
-# Words close to an adjective tend to repeat it, as in "a tiny miniature".
-ADJECTIVE_PULL = 0.7
+# Words close to an adjective tend to repeat it, as in "a tiny miniature", so its pull is weaker and ends sooner.
+ADJECTIVE_PULL, ADJECTIVE_SYNONYM = 0.7, 0.35
 TOWARD_OLD_WORD = 5.0
 AWAY_FROM_ORIGINAL = 6.0
 # Closer than this to the entity is a synonym, and earns no more. After a small change it costs: "the movie's film".
@@ -75,9 +75,9 @@ class Steering:
         entity = request.entity.lower()
         self.entity = space.vector(entity)
         self.original = space.vector(original_words(request) or entity)
-        self._distance = distance(request, space) * (
-            ADJECTIVE_PULL if likeliest_kind(request.entity) == "adjective" else 1
-        )
+        is_adjective = likeliest_kind(request.entity) == "adjective"
+        self._distance = distance(request, space) * (ADJECTIVE_PULL if is_adjective else 1)
+        self._closest = ADJECTIVE_SYNONYM if is_adjective else 1.0
         self._toward_entity = TOWARD_NEAR_ENTITY + self._distance * (TOWARD_FAR_ENTITY - TOWARD_NEAR_ENTITY)
         self._stems = tuple(word[: max(4, len(word) - 2)] for word in entity.split() if word not in FUNCTION_WORDS)
         self._used = {lemma for word in [*request.text.lower, *entity.split()] for lemma in look_up(word).lemmas}
@@ -91,7 +91,8 @@ class Steering:
     def pull(self, vectors: numpy.ndarray, gap: Gap) -> numpy.ndarray:
         old = self.space.vector(gap.old.lower())
         # After a small change, a fill should be as close to the new entity as the old word was to the old one.
-        ideal = numpy.interp(self._distance, (0, 1), (old @ self.original + LEEWAY, SYNONYM))
+        ideal = float(numpy.interp(self._distance, (0, 1), (old @ self.original + LEEWAY, SYNONYM)))
+        ideal = min(ideal, self._closest)
         closeness = vectors @ self.entity
         return (
             self._toward_entity * numpy.minimum(closeness, ideal)
