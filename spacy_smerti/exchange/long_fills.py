@@ -83,10 +83,13 @@ def try_modifiers(tasks: Sequence[Task], model: InfillerModel) -> None:
         before, after = steering.draft.cloze([gap], SHORT_CONTEXT).pieces
         clozes.append(Cloze([before, f" {fill.words}{after}"], [[]]))
     for (steering, gap, fill), (guesses,) in zip(shrunk, model.guess(clozes), strict=True):
-        words = [
-            word
+        likely = [
+            word if gap.case == "as_given" else word.lower()
             for word, log_prob in guesses.items()
-            if log_prob > MIN_MODIFIER_LOG_PROB and steering.is_modifier(word, gap) and word not in fill.words
+            if log_prob > MIN_MODIFIER_LOG_PROB
+        ]
+        words = [
+            word for word in likely if word.islower() and steering.is_modifier(word, gap) and word not in fill.words
         ]
         if words:
             modifier = words[int(steering.pull(steering.space.vectors(words), gap).argmax())]

@@ -103,6 +103,16 @@ def test_with_no_good_fill_the_old_words_stay(nlp, exchange, monkeypatch, preset
     assert doc._.replaced == REVIEW.replace("pizza", "sushi")
 
 
+def test_a_capital_does_not_slip_an_obscenity_into_a_compound(nlp, exchange, monkeypatch):
+    model = nlp.get_pipe("smerti").model
+    guess = model.guess
+    monkeypatch.setattr(
+        model, "guess", lambda clozes: [[{"Shit": 0.0} | guesses for guesses in gaps] for gaps in guess(clozes)]
+    )
+    (words,) = fills(exchange("The pizza came with tomato sauce.", "sushi", "pizza"))
+    assert "shit" not in words.lower()
+
+
 def test_a_fill_never_drops_a_negation(exchange):
     doc = exchange("The pizza is not hot.", "soup", "pizza", mask_rate=1, similarity_threshold=-1.0, preset="paper")
     assert "is not hot" in masked_words(doc)
