@@ -82,7 +82,8 @@ def main() -> None:
     if not BATCH_REQUESTS < options.rows <= len(texts):
         parser.error(f"--rows must be above {BATCH_REQUESTS} and at most the file's {len(texts):,} texts")
     texts = random.Random(0).sample(texts, options.rows)
-    flags = ["--preset", options.preset]
+    # Unguarded, so that a text that starts with "=" can be compared with its input.
+    flags = ["--preset", options.preset, "--no-formula-guard"]
 
     with tempfile.TemporaryDirectory() as folder:
         short, long, unbroken = (Path(folder, f"{name}.csv") for name in ("short", "long", "unbroken"))

@@ -46,7 +46,8 @@ def make_pipeline(tiny_config, kind, factory="smerti"):
 
 def overfit(nlp, examples):
     optimizer = Adam(0.01)
-    for _ in range(100):
+    # The masked LM's output layer is frozen, so it takes this long to grow sure of its words.
+    for _ in range(250):
         nlp.update(examples * 4, sgd=optimizer)
     return nlp
 
