@@ -1,12 +1,15 @@
-title: "Train an infiller for spacy-smerti"
+title: "Train an infiller or an attribute rewriter for spacy-smerti"
 description: >
   Trains the model that fills the gaps of an exchange on your own texts, and packages the pipeline.
   Set a variable as in `spacy project run train . --vars.corpus reviews.csv`. docs/training.md is the guide.
   `spacy project run evaluate` compares the result with the presets and baselines: see docs/evaluation.md.
+  `spacy project run train_rewriter` trains attribute_rewriter on labelled texts: see docs/attribute-training.md.
 
 vars:
   # A config in configs/: masked_lm, transformer_small, rnn_small, transformer_paper or rnn_paper.
   infiller: "masked_lm"
+  # Likewise for train_rewriter: mask_and_fill, gru_small or gru_paper.
+  rewriter: "mask_and_fill"
   # A file, a pattern such as data/*.csv, a folder of .spacy shards, or an open corpus:
   # cebab, product_reviews, sentence_polarity or headlines.
   corpus: "assets/sample.jsonl"
@@ -22,6 +25,7 @@ vars:
   exclude: ""
   max_words: ""
   size: ""
+  # An infiller's sentiments are mixed 2:2:1. A rewriter's labels never are.
   mix: "true"
   # Training ends at whichever comes first. An empty value is the config's.
   steps: ""
@@ -70,6 +74,9 @@ workflows:
     - entities
     - cases
     - compare
+  train_rewriter:
+    - prepare_rewriter
+    - fit_rewriter
 
 commands:
   - name: prepare
@@ -182,3 +189,58 @@ commands:
     outputs:
       - "training/${vars.name}/evaluation/report.html"
       - "training/${vars.name}/evaluation/results.json"
+
+  - name: prepare_rewriter
+    help: "Split the corpus's labelled texts into train, dev and test files for a rewriter"
+    script:
+      - >-
+        python -m spacy_smerti.training prepare "${vars.corpus}" --attribute --output "corpus/${vars.name}/rewriter"
+        --text-field "${vars.text_field}" --label-field "${vars.label_field}" --encoding "${vars.encoding}"
+        --exclude "${vars.exclude}" --max-words "${vars.max_words}" --size "${vars.size}" --seed "${vars.seed}"
+    no_skip: true
+    outputs:
+      - "corpus/${vars.name}/rewriter/train.jsonl"
+      - "corpus/${vars.name}/rewriter/dev.jsonl"
+      - "corpus/${vars.name}/rewriter/test.jsonl"
+
+  - name: fit_rewriter
+    help: "Train the rewriter from the start. Weights from before are moved to earlier/"
+    script:
+      - >-
+        python -m spacy_smerti.training fit "configs/${vars.rewriter}.cfg" --corpus "corpus/${vars.name}/rewriter"
+        --output "training/${vars.name}/rewriters/${vars.rewriter}" --steps "${vars.steps}" --epochs "${vars.epochs}"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    deps:
+      - "configs/${vars.rewriter}.cfg"
+      - "corpus/${vars.name}/rewriter/train.jsonl"
+      - "corpus/${vars.name}/rewriter/dev.jsonl"
+    outputs:
+      - "training/${vars.name}/rewriters/${vars.rewriter}/model-best"
+
+  - name: resume_rewriter
+    help: "Go on with a rewriter's interrupted run, from its last saved weights"
+    script:
+      - >-
+        python -m spacy_smerti.training fit "configs/${vars.rewriter}.cfg" --corpus "corpus/${vars.name}/rewriter"
+        --output "training/${vars.name}/rewriters/${vars.rewriter}" --steps "${vars.steps}" --epochs "${vars.epochs}"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}" --resume "${vars.checkpoint}"
+    no_skip: true
+    deps:
+      - "configs/${vars.rewriter}.cfg"
+      - "corpus/${vars.name}/rewriter/train.jsonl"
+      - "corpus/${vars.name}/rewriter/dev.jsonl"
+    outputs:
+      - "training/${vars.name}/rewriters/${vars.rewriter}/model-best"
+
+  - name: package_rewriter
+    help: "Build a wheel of the best rewriter, and one of spacy-smerti, which it requires"
+    script:
+      - >-
+        python -m spacy_smerti.training package "training/${vars.name}/rewriters/${vars.rewriter}/model-best"
+        --output packages --name "smerti_rewriter_${vars.name}" --version "${vars.version}"
+      - "python -m pip wheel . --no-deps --no-build-isolation --wheel-dir packages"
+    no_skip: true
+    deps:
+      - "training/${vars.name}/rewriters/${vars.rewriter}/model-best"
+    outputs:
+      - "packages/en_smerti_rewriter_${vars.name}-${vars.version}-py3-none-any.whl"

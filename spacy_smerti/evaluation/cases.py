@@ -76,7 +76,7 @@ def draw_cases(
         for turn, record in enumerate(drawn, generator.randrange(len(RATES))):
             for rate in [RATES[turn % len(RATES)]] if one_rate else RATES:
                 case = {"text": record.text, "entity": entity, "mask_rate": rate, "domain": domain, "pos": pos}
-                yield case | {"label": record.sentiment}
+                yield case | {"label": record.label}
     if short:
         logger.warning("The corpus has fewer than %d lines for %d entities, such as %r.", lines, len(short), short[0])
 
@@ -104,7 +104,7 @@ def _draw_lines(entity: str, records: Sequence[Record], number: int, generator: 
     def first(count: int, pool: Sequence[Record]) -> list[Record]:
         return list(islice((record for record in pool if _suits(record.text, entity)), count))
 
-    positive, negative = ([r for r in shuffled if r.sentiment == label] for label in ("positive", "negative"))
+    positive, negative = ([r for r in shuffled if r.label == label] for label in ("positive", "negative"))
     if not positive or not negative:
         return first(number, shuffled)
     positive, negative = first(number - number // 2, positive), first(number // 2, negative)

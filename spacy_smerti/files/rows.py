@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -28,6 +29,8 @@ LONE_SURROGATE = "the row holds a lone surrogate, which is half of a character; 
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.IGNORECASE)
+# A spreadsheet or a data frame turns the class 1 into 1.0 or 1,00.
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,11 @@ class Row:
 
 def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
+
+
+def is_nan(value: Any) -> bool:
+    """A data frame's mark for a missing value."""
+    return isinstance(value, float) and math.isnan(value)
 
 
 @lru_cache(maxsize=1024)
@@ -93,3 +101,11 @@ def parse_number(value: Any) -> float | None:
     if not match:
         return None
     return float(match[1].replace(",", ".")) / (100 if match[2] else 1)
+
+
+def parse_label(value: Any) -> str | None:
+    """One spelling for `Past`, `past ` and `PAST`, and for 1 and 1.0. `None` for what can't be a label."""
+    if not isinstance(value, str | int | float) or is_nan(value):
+        return None
+    label = " ".join(unicodedata.normalize("NFC", str(value)).lower().split())
+    return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(label)) else label or None

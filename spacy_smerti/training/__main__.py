@@ -33,15 +33,16 @@ def _make_parser() -> argparse.ArgumentParser:
     step.add_argument("corpora", nargs="+", help="files, patterns, folders of .spacy shards, or open corpora by name")
     step.add_argument("--output", type=Path, required=True, help="the folder for the splits")
     step.add_argument("--exclude", action="append", default=[], help="a file of texts to leave out of every split")
+    step.add_argument("--attribute", action="store_true", help="for a rewriter: any label counts, and none is mixed")
     step.add_argument("--text-field")
-    step.add_argument("--label-field", help="the field with stars from 1 to 5, or positive, negative or neutral")
+    step.add_argument("--label-field", help="the field with stars from 1 to 5, a sentiment, or the attribute's value")
     step.add_argument("--encoding")
     step.add_argument("--max-words", type=_count, help=f"skip longer texts (default {MAX_WORDS}; 0 keeps all)")
     step.add_argument("--size", type=_count, help="the most texts from each corpus (default the paper's; 0 keeps all)")
     step.add_argument("--mix", type=str.lower, choices=["true", "false"], default="true", help="mix sentiments 2:2:1")
     step.add_argument("--seed", type=_count)
 
-    step = steps.add_parser("fit", help="train an infiller")
+    step = steps.add_parser("fit", help="train an infiller or a rewriter")
     step.set_defaults(run=_fit)
     step.add_argument("config", type=Path)
     step.add_argument("--corpus", type=Path, required=True, help="the folder that prepare wrote")
@@ -67,7 +68,8 @@ def _make_parser() -> argparse.ArgumentParser:
 
 def _prepare(arguments: argparse.Namespace) -> None:
     max_words = MAX_WORDS if arguments.max_words is None else arguments.max_words
-    splitter = Splitter(max_words, arguments.size, arguments.mix == "true", arguments.seed or 0)
+    mix = arguments.mix == "true" and not arguments.attribute
+    splitter = Splitter(max_words, arguments.size, mix, arguments.seed or 0, needs_label=arguments.attribute)
     options = {name: getattr(arguments, name) or None for name in ("text_field", "label_field", "encoding")}
     prepare(arguments.corpora, arguments.output, splitter, exclude=list(filter(None, arguments.exclude)), **options)
     print(describe(splitter))
@@ -100,7 +102,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"Error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        hint = " `spacy project run resume`, with the same variables, goes on from the last saved weights."
+        hint = " `spacy project run resume` (or resume_rewriter), with the same variables, goes on from the last save."
         print(f"Interrupted.{hint if arguments.run is _fit else ''}", file=sys.stderr)
         return INTERRUPTED
     return 0

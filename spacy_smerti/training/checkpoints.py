@@ -42,7 +42,9 @@ def find_latest(output: Path) -> Checkpoint:
     folders = [output, *_earlier_runs(output)]
     latest = _first_intact(_read_all(folder / name for folder in folders for name in (LAST, BEST)))
     if latest is None:
-        raise SmertiError(f"{output} holds no intact weights to go on from. Start with `spacy project run train`.")
+        raise SmertiError(
+            f"{output} holds no intact weights to go on from. Start with `spacy project run train` (or train_rewriter)."
+        )
     return latest
 
 
@@ -80,7 +82,8 @@ def _read_all(paths: Iterable[Path]) -> list[Checkpoint]:
             continue
         if progress["format"] > PROGRESS_FORMAT:
             raise SmertiError(f"{path} was saved by a later version. Upgrade spacy-smerti.")
-        score = meta.get("performance", {}).get("infill_prob") or 0.0
+        performance = meta.get("performance", {})
+        score = performance.get("infill_prob") or performance.get("rewrite_score") or 0.0
         checkpoints.append(Checkpoint(path, progress["run"], progress["steps_done"], score))
     return checkpoints
 

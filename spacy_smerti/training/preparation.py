@@ -10,9 +10,11 @@ from tqdm import tqdm
 from wasabi import table
 
 from ..errors import SmertiError
+from ..review.segments import visible
+from .labels import read_labelled
 from .open_corpora import OPEN_CORPORA, read_open_corpus
 from .sources import SENTIMENTS, TEXT_FIELDS, Record, read_records
-from .splitting import SPLITS, Splitter
+from .splitting import SPLITS, Kept, Splitter
 
 
 def prepare(
@@ -23,16 +25,23 @@ def prepare(
     `options` are those of `read_records`.
     """
     files = {split: output / f"{split}.jsonl" for split in SPLITS}
+    read = read_labelled if splitter.needs_label else read_records
     sources: list[tuple[str, Iterator[Record]]] = []
     for corpus in corpora:
         if corpus in OPEN_CORPORA and not Path(corpus).exists():
             sources.append((corpus, read_open_corpus(corpus)))
         else:
-            sources += [(path.name, read_records(path, **options)) for path in _find(corpus, files)]
+            sources += [(path.name, read(path, **options)) for path in _find(corpus, files)]
     for path in (path for pattern in exclude for path in _find(pattern, files)):
         splitter.exclude(_texts_to_exclude(path, options.get("text_field")))
     for name, records in sources:
         splitter.add(name, tqdm(records, desc=name, unit=" rows", disable=None, leave=False))
+    labels = splitter.keep_trained_labels() if splitter.needs_label else []
+    if len(labels) == 1:
+        raise SmertiError(
+            f"Every training text has the label {labels[0]!r}, and a rewriter needs two or more.\n\n"
+            f"{describe(splitter)}\n\nAdd texts with another, or name the attribute's field with label_field."
+        )
     if not splitter.splits["train"] or not splitter.splits["dev"]:
         raise SmertiError(
             f"Too few texts are left to train on and to score with.\n\n{describe(splitter)}\n\n"
@@ -40,19 +49,23 @@ def prepare(
             f"field with text_field: by default it is one of {', '.join(TEXT_FIELDS)}."
         )
     try:
-        _write(splitter, files)
+        _write(splitter, files, labels)
     except OSError as error:
         raise SmertiError(f"Can't write to {output}: {error.strerror}. Check the folder and the disk.") from error
 
 
 def describe(splitter: Splitter) -> str:
-    """The table of splits by sentiment, and the table of rows skipped."""
-    rows = []
-    for split, texts in splitter.splits.items():
-        counts = Counter(kept.sentiment for kept in texts)
-        rows.append([split, *(f"{counts[sentiment]:,}" for sentiment in (*SENTIMENTS, None)), f"{len(texts):,}"])
-    header = ["Split", *SENTIMENTS, "unlabelled", "Total"]
-    kept = table(rows, header=header, aligns=("l", "r", "r", "r", "r", "r"), divider=True)
+    """The table of splits by label, and the table of rows skipped."""
+    counts = [Counter(kept.label for kept in texts) for texts in splitter.splits.values()]
+    labels = sorted(counts[0], key=str) if splitter.needs_label else [*SENTIMENTS, None]
+    lines = [
+        ["Label" if splitter.needs_label else "Split", *splitter.splits],
+        *([visible(label or "unlabelled"), *(f"{count[label]:,}" for count in counts)] for label in labels),
+        ["Total", *(f"{count.total():,}" for count in counts)],
+    ]
+    # An attribute may have more values than fit across a terminal.
+    header, *rows = lines if splitter.needs_label else map(list, zip(*lines, strict=True))
+    kept = table(rows, header=header, aligns=["l", *"r" * (len(header) - 1)], divider=True)
     reasons = [[f"{count:,}", reason, splitter.examples[reason]] for reason, count in splitter.skipped.most_common()]
     header = ["Skipped", "Why", "For example"]
     skipped = table(reasons, header=header, aligns=("r", "l", "l"), divider=True, max_col=200) if reasons else None
@@ -79,14 +92,22 @@ def _texts_to_exclude(path: Path, text_field: str | None) -> list[str]:
     return texts
 
 
-def _write(splitter: Splitter, files: dict[str, Path]) -> None:
+def _write(splitter: Splitter, files: dict[str, Path], labels: Sequence[str]) -> None:
     # No file is replaced until all are written, so that a full disk can't leave splits of two different runs.
     drafts = {split: file.with_suffix(".part") for split, file in files.items()}
     for split, draft in drafts.items():
         draft.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("w", encoding="utf-8") as stream:
             for kept in splitter.splits[split]:
-                row = {"text": kept.text, "label": kept.sentiment, "source": kept.source}
+                row = {"text": kept.text, "label": kept.label, "source": kept.source}
+                if labels:
+                    row["target"] = _other_label(kept, labels)
                 stream.write(json.dumps(row, ensure_ascii=False) + "\n")
     for split, draft in drafts.items():
         draft.replace(files[split])
+
+
+def _other_label(kept: Kept, labels: Sequence[str]) -> str:
+    """A seeded draw, which makes a split a file of cases for `smerti rewrite` and `smerti evaluate`."""
+    others = [label for label in labels if label != kept.label]
+    return others[int.from_bytes(kept.priority) % len(others)]

@@ -21,7 +21,7 @@ _AMAZON_MARKUP = re.compile(r"<br\s*/?>|\[\[VIDEOID:\w{1,64}\]\]", re.IGNORECASE
 class Record(NamedTuple):
     line: int
     text: str
-    sentiment: str | None = None
+    label: str | None = None
     # Texts of one group are near copies, which must share a split.
     group: str | None = None
     # Why the row can't be used, if it can't.
@@ -31,12 +31,9 @@ class Record(NamedTuple):
 def read_records(
     path: Path, *, text_field: str | None = None, label_field: str | None = None, encoding: str | None = None
 ) -> Iterator[Record]:
-    """Stream the rows of a file, or of a folder of `.spacy` shards."""
+    """Stream the rows of a file, or of a folder of `.spacy` shards, labelled with their sentiment if they have one."""
     lacks_label_field = bool(label_field)
-    for row in read_rows(path, text_fields=[text_field] if text_field else TEXT_FIELDS, encoding=encoding):
-        text = row.text
-        if "asin" in row.fields:
-            text = html.unescape(_AMAZON_MARKUP.sub(" ", text))
+    for row, text in read_texts(path, text_field, encoding):
         sentiment, problem = (None, row.problem) if row.problem else _sentiment(row, label_field)
         lacks_label_field = lacks_label_field and not sentiment and problem != BAD_STARS
         yield make_record(row.line, text, sentiment, problem=problem)
@@ -44,12 +41,17 @@ def read_records(
         raise SmertiError(f"No row has the field {label_field!r} in {path}. Correct label_field, or leave it out.")
 
 
+def read_texts(path: Path, text_field: str | None, encoding: str | None) -> Iterator[tuple[Row, str]]:
+    for row in read_rows(path, text_fields=[text_field] if text_field else TEXT_FIELDS, encoding=encoding):
+        yield row, html.unescape(_AMAZON_MARKUP.sub(" ", row.text)) if "asin" in row.fields else row.text
+
+
 def make_record(
-    line: int, text: str, sentiment: str | None = None, group: str | None = None, problem: str | None = None
+    line: int, text: str, label: str | None = None, group: str | None = None, problem: str | None = None
 ) -> Record:
     # The dumps mark a missing text by leaving out its key, or with null or an empty string.
     text = " ".join(text.split())
-    return Record(line, text, sentiment, group, problem or (None if text else NO_TEXT))
+    return Record(line, text, label, group, problem or (None if text else NO_TEXT))
 
 
 def sentiment_of_stars(value: object) -> str | None:

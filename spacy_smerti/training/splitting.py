@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..ml.exercises import WORD
+from .labels import NO_LABEL
 from .sources import Record
 
 # The paper's numbers, for each data set.
@@ -27,13 +28,14 @@ EXCLUDED = "the text is among the excluded ones"
 NO_WORD = "the text has no word"
 OVER_MIX = "its sentiment is over its share of the 2:2:1 mix (mix false keeps it)"
 OVER_SIZE = "the corpus is at its size limit (size 0 lifts it)"
+UNTRAINED = "no training text has its label"
 
 
 class Kept(NamedTuple):
     # Random but seeded. The texts with the highest are kept.
     priority: bytes
     text: str
-    sentiment: str | None
+    label: str | None
     source: str
     line: int
 
@@ -45,6 +47,8 @@ class Splitter:
     size: int | None = None
     mix: bool = True
     seed: int = 0
+    # Whether the splits are for a rewriter, which learns from labelled texts only.
+    needs_label: bool = False
     splits: dict[str, list[Kept]] = field(init=False, default_factory=lambda: {split: [] for split in SPLITS})
     skipped: Counter[str] = field(init=False, default_factory=Counter)
     # For each reason, a row that was skipped for it.
@@ -59,7 +63,7 @@ class Splitter:
         """Take the texts of one source, which is cut to size and mixed apart from the others."""
         heaps: dict[tuple[str, str | None], list[Kept]] = defaultdict(list)
         for record in records:
-            if problem := record.problem or self._length_problem(record.text):
+            if problem := record.problem or self._problem(record):
                 self._skip(problem, source, record.line)
                 continue
             fingerprint = self._fingerprint(record.text)
@@ -67,8 +71,8 @@ class Splitter:
                 self._skip(EXCLUDED if fingerprint in self._excluded else DUPLICATE, source, record.line)
                 continue
             split = _split_of(fingerprint if record.group is None else self._fingerprint(record.group))
-            pool = record.sentiment if self.mix or record.sentiment is None else "any"
-            heapq.heappush(heaps[split, pool], Kept(fingerprint, record.text, record.sentiment, source, record.line))
+            pool = record.label if self.mix or record.label is None else "any"
+            heapq.heappush(heaps[split, pool], Kept(fingerprint, record.text, record.label, source, record.line))
             self._held.add(fingerprint)
             self._cut(heaps[split, pool], self._room(split, pool), OVER_SIZE)
         for split in SPLITS:
@@ -82,8 +86,20 @@ class Splitter:
             # Shuffled, by bytes that had no say in which texts were kept.
             texts.sort(key=lambda kept: kept.priority[8:])
 
-    def _length_problem(self, text: str) -> str | None:
-        words = len(WORD.findall(text))
+    def keep_trained_labels(self) -> list[str]:
+        """The labels of the training split. Texts with another, which is too rare to learn, are dropped."""
+        labels = {kept.label for kept in self.splits["train"] if kept.label}
+        for texts in self.splits.values():
+            for kept in texts:
+                if kept.label not in labels:
+                    self._skip(UNTRAINED, kept.source, kept.line)
+            texts[:] = [kept for kept in texts if kept.label in labels]
+        return sorted(labels)
+
+    def _problem(self, record: Record) -> str | None:
+        if self.needs_label and record.label is None:
+            return NO_LABEL
+        words = len(WORD.findall(record.text))
         if self.max_words and words > self.max_words:
             return f"the text has more than {self.max_words} words (max_words sets this)"
         return None if words else NO_WORD

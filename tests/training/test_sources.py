@@ -23,7 +23,7 @@ def shard(*texts_and_cats):
 
 
 def read(path, **options):
-    return [record.problem or (record.text, record.sentiment) for record in read_records(path, **options)]
+    return [record.problem or (record.text, record.label) for record in read_records(path, **options)]
 
 
 FILES = {

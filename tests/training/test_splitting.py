@@ -17,7 +17,7 @@ def texts(splitter):
 
 
 def sentiments(splitter):
-    counts = [Counter(kept.sentiment for kept in kept_texts) for kept_texts in splitter.splits.values()]
+    counts = [Counter(kept.label for kept in kept_texts) for kept_texts in splitter.splits.values()]
     return [[count[sentiment] for sentiment in SENTIMENTS] for count in counts]
 
 
@@ -38,9 +38,9 @@ def test_a_small_corpus_is_mixed_2_2_1_and_every_row_is_accounted_for():
 
 
 def test_a_corpus_with_no_neutral_texts_or_no_labels_is_still_used():
-    polar = split([record for record in RECORDS if record.sentiment != "neutral"])
+    polar = split([record for record in RECORDS if record.label != "neutral"])
     assert all(positive == negative > 0 for positive, negative, _ in sentiments(polar))
-    assert not split([record._replace(sentiment=None) for record in RECORDS]).skipped
+    assert not split([record._replace(label=None) for record in RECORDS]).skipped
 
 
 def test_splits_depend_on_the_seed_and_not_on_order_or_on_other_texts():
