@@ -10,11 +10,17 @@ if TYPE_CHECKING:
     from .extensions import register_extensions
     from .results import Exchange
     from .review.display import render
+    from .rewrites import Rewrite
 
-__all__ = ["Edit", "Exchange", "SmertiError", "register_extensions", "render"]
+__all__ = ["Edit", "Exchange", "Rewrite", "SmertiError", "register_extensions", "render"]
 
 # These import spaCy, which `smerti --help` shouldn't wait for.
-_MODULES = {"Exchange": ".results", "register_extensions": ".extensions", "render": ".review.display"}
+_MODULES = {
+    "Exchange": ".results",
+    "Rewrite": ".rewrites",
+    "register_extensions": ".extensions",
+    "render": ".review.display",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,11 +6,14 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from . import rewrites
 from .errors import SmertiError
 from .results import Exchange, from_record, to_record
-from .settings import Settings
+from .rewrites import Rewrite
+from .settings import RewriteSettings, Settings
 
 RECORD_KEY = "spacy_smerti.exchange"
+REWRITE_KEY = "spacy_smerti.rewrite"
 # The extensions that carry a text's own request, and the setting that each overrides.
 REQUESTS = {"replacement_entity": "entity", "mask_rate": "mask_rate", "instead_of": "instead_of"}
 
@@ -65,7 +68,38 @@ def _get_variants(doc: Doc) -> list[str]:
     return [variant.text for variant in exchange.variants] if exchange else [doc.text]
 
 
-_ACCESSORS: dict[str, tuple[Callable, Callable | None]] = {
+def requested_target(doc: Doc) -> str | None:
+    return _get_request("target_attribute", doc)
+
+
+def _set_target(doc: Doc, target: Any) -> None:
+    RewriteSettings(target)
+    doc.user_data[_key("target_attribute")] = None if target is None else str(target)
+
+
+def get_rewrite(doc: Doc) -> Rewrite | None:
+    record = doc.user_data.get(REWRITE_KEY)
+    return None if record is None else rewrites.from_record(doc, record)
+
+
+def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
+    if not isinstance(rewrite, Rewrite) or (rewrite.doc is not doc and rewrite.doc.text != doc.text):
+        raise SmertiError("doc._.rewrite takes a Rewrite of this text: use dataclasses.replace(doc._.rewrite, ...).")
+    doc.user_data[REWRITE_KEY] = rewrites.to_record(rewrite)
+
+
+def _get_rewritten(doc: Doc) -> str:
+    rewrite = get_rewrite(doc)
+    return rewrite.text if rewrite else doc.text
+
+
+_Accessors = dict[str, tuple[Callable, Callable | None]]
+_REWRITE_ACCESSORS: _Accessors = {
+    "target_attribute": (requested_target, _set_target),
+    "rewrite": (get_rewrite, set_rewrite),
+    "rewritten": (_get_rewritten, None),
+}
+_EXCHANGE_ACCESSORS: _Accessors = {
     **{name: (partial(_get_request, name), partial(_set_request, name)) for name in REQUESTS},
     "exchange": (get_exchange, set_exchange),
     "replaced": (_get_replaced, None),
@@ -82,12 +116,30 @@ def _is_ours(name: str) -> bool:
 
 def register_extensions() -> None:
     """Add the attributes to `doc._`. Components do this; call it to read stored `Doc`s without a pipeline."""
-    for name in _ACCESSORS:
-        if Doc.has_extension(name) and not _is_ours(name):
+    # A program that makes only exchanges may have its own use for the rewriter's names.
+    _register(_EXCHANGE_ACCESSORS, _REWRITE_ACCESSORS if all(map(_is_available, _REWRITE_ACCESSORS)) else {})
+
+
+def register_exchange_extensions() -> None:
+    _register(_EXCHANGE_ACCESSORS)
+
+
+def register_rewrite_extensions() -> None:
+    _register(_REWRITE_ACCESSORS)
+
+
+def _is_available(name: str) -> bool:
+    return not Doc.has_extension(name) or _is_ours(name)
+
+
+def _register(*groups: _Accessors) -> None:
+    accessors = {name: pair for group in groups for name, pair in group.items()}
+    for name in accessors:
+        if not _is_available(name):
             raise SmertiError(
                 f"spacy-smerti needs the extension doc._.{name}, but other code has registered it. "
                 f"Rename that one, or call Doc.remove_extension({name!r}) before adding the component."
             )
-    for name, (getter, setter) in _ACCESSORS.items():
+    for name, (getter, setter) in accessors.items():
         if not Doc.has_extension(name):
             Doc.set_extension(name, getter=getter, setter=setter)

@@ -1,4 +1,4 @@
-"""The settings of an exchange, checked wherever they come from: config, `component_cfg`, a `Doc` or a flag."""
+"""The settings of an exchange or a rewrite, checked wherever they come from: config, `component_cfg`, a `Doc` or a flag."""
 
 from __future__ import annotations
 
@@ -36,6 +36,17 @@ class Settings:
         _check_number("seed", self.seed, Integral, 0, 2**63 - 1)
         if self.preset not in PRESETS:
             raise SmertiError(f"There is no preset {self.preset!r}. Choose one of: {', '.join(PRESETS)}.")
+        if self.protect is not None:
+            _check_protect(self.protect)
+
+
+@dataclass(frozen=True)
+class RewriteSettings:
+    target: str | None = None
+    protect: Mapping[str, Any] | None = None
+
+    def __post_init__(self) -> None:
+        _check_words("target", self.target)
         if self.protect is not None:
             _check_protect(self.protect)
 

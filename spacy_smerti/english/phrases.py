@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from .inflection import form_share, inflect, is_known_name, is_mass, is_plural, needs_determiner
-from .lexicon import CACHED_WORDS, look_up
+from .lexicon import CACHED_WORDS, FUNCTION_WORDS, look_up
 from .wordlists import DEGREE_WORDS, DETERMINERS, NUMBERS, PARTICLES, PREPOSITIONS
 
 Kind = Literal["noun", "verb", "adjective", "adverbial"]
@@ -16,6 +16,9 @@ _ADJECTIVE_ENDING = re.compile(r"(?:[^aeiou]y|ful|less|ous|ive|ish|ic|al|an|ese|
 _VERB_ENDING = re.compile(r"(?:i[sz]e|ify|ed)$")
 # A reading with less than this share is dropped: missed rare senses against absurd slots.
 MIN_SHARE = 0.16
+# The log of the least share of a word's uses that must be a gap's part of speech.
+USUAL_USE = -1.5
+KIND_OF_TAG: dict[str, Kind] = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverbial"}
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,19 @@ def _head_index(kind: Kind, words: list[str]) -> int:
 
 def likeliest_kind(word: str) -> Kind:
     return read_entity(word)[0].kind
+
+
+@lru_cache(CACHED_WORDS)
+def suits_tag(words: str, tag: str) -> bool:
+    """Whether the last word can fill a gap that has this Penn tag."""
+    head = words.rpartition(" ")[2]
+    if tag[:2] not in ("NN", "VB", "JJ"):
+        return bool(look_up(head).tags) or head in FUNCTION_WORDS
+    tag = {"NNP": "NN", "NNPS": "NNS"}.get(tag, tag)
+    if len(head) < 3 or tag not in look_up(head).tags or head in FUNCTION_WORDS or head in NUMBERS:
+        return False
+    # The dictionary also lists rare uses, such as "temporal" as a noun.
+    return any(reading.kind == KIND_OF_TAG[tag[:2]] and reading.log_prior > USUAL_USE for reading in read_entity(head))
 
 
 def _word_shares(word: str) -> dict[Kind, float]:

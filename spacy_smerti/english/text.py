@@ -11,7 +11,7 @@ from ..edits import Edit, EditKind, Offsets, Ranges
 from .casing import Case, style_around
 from .inflection import is_plural
 from .lexicon import FUNCTION_WORDS, NEGATIONS, look_up
-from .phrases import Kind, likeliest_kind
+from .phrases import KIND_OF_TAG, Kind, likeliest_kind
 
 # Addresses, handles, hashtags and markup. Every repeat is bounded, so the search takes linear time.
 _VERBATIM = re.compile(
@@ -20,7 +20,6 @@ _VERBATIM = re.compile(
     | `[^`\n]{1,200}` | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:""",
     re.VERBOSE,
 )
-KIND_OF_TAG: dict[str, Kind] = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverbial"}
 _TAG_OF_POS = {"NOUN": "NN", "PROPN": "NNP", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
 QUANTITY_LABELS = ("DATE", "TIME", "MONEY", "QUANTITY", "PERCENT", "ORDINAL", "CARDINAL")
 _CLITICS = ("s", "re", "ve", "ll", "d", "m")

@@ -92,7 +92,7 @@ def _add_signs(request: Request, candidates: list[Candidate], space: WordSpace, 
         (head.text if text.is_name(head) else head.lower_, reading.inflected_head(text.tags[head.i]))
         for head, reading in heads
     ]
-    for candidate, alike in zip(candidates, likeness(language_model, pairs), strict=True):
+    for candidate, alike in zip(candidates, likeness(language_model.weights, pairs), strict=True):
         candidate.signs["likeness"] = alike
     add_signs_from_text(text, candidates, is_topical=likeliest_kind(request.entity) == "noun")
 

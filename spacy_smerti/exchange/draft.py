@@ -11,6 +11,7 @@ from spacy.tokens import Token
 from ..edits import Edit, Ranges, splice
 from ..english.casing import Case, apply_case
 from ..english.seams import mend_seams
+from ..ml.exercises import with_topic
 from ..ml.protocol import Cloze
 from .request import Request
 from .windows import CONTEXT, MAX_SPREAD, make_cloze, window
@@ -112,8 +113,7 @@ class Draft:
     def cloze(self, masked: Sequence[Gap], context: int = CONTEXT) -> Cloze:
         pieces = self.pieces(masked, context)
         if self.request.settings.preset != "paper":
-            # Naming the topic first makes the model's own guesses lean toward it.
-            pieces[0] = f"{apply_case(self.request.entity, 'sentence')}: {pieces[0].lstrip()}"
+            pieces[0] = with_topic(self.request.entity, pieces[0])
         wanted = [
             [gap.head.text, *(apply_case(word, "sentence") if gap.old.istitle() else word for word in gap.associates)]
             for gap in masked

@@ -6,9 +6,8 @@ import numpy
 
 from ..edits import Ranges
 from ..english.lexicon import CACHED_WORDS, FUNCTION_WORDS, carries_sentiment, frequency, is_offensive, look_up
-from ..english.phrases import likeliest_kind, read_entity
-from ..english.text import KIND_OF_TAG, offsets
-from ..english.wordlists import NUMBERS
+from ..english.phrases import likeliest_kind, suits_tag
+from ..english.text import offsets
 from ..ml.protocol import Guesses
 from .draft import Draft, Fill, Gap
 from .fit import log_fit
@@ -41,8 +40,6 @@ MIN_LOG_PROB = -7.5
 MIN_APPROACH = 0.03
 # What a fill must gain before a noun, an adjective or a verb is changed: meaning kept against adaptation.
 INERTIA = {"NN": 0.5, "JJ": 1.5, "VB": 2.0}
-# The log of the least share of a word's uses that must be the gap's part of speech.
-USUAL_USE = -1.5
 # For variants after the first: how much chance enters, and how much worse than the old word a fill may be.
 VARIANT_NOISE = 1.0
 VARIANT_ALLOWANCE = 2.0
@@ -52,18 +49,6 @@ VARIANT_ALLOWANCE = 2.0
 def is_safe(words: str) -> bool:
     """A fill brings no sentiment, negation or obscenity of its own."""
     return all(word.isalpha() and not carries_sentiment(word) and not is_offensive(word) for word in words.split())
-
-
-@lru_cache(CACHED_WORDS)
-def _suits_tag(words: str, tag: str) -> bool:
-    head = words.rpartition(" ")[2]
-    if tag[:2] not in ("NN", "VB", "JJ"):
-        return bool(look_up(head).tags) or head in FUNCTION_WORDS
-    tag = {"NNP": "NN", "NNPS": "NNS"}.get(tag, tag)
-    if len(head) < 3 or tag not in look_up(head).tags or head in FUNCTION_WORDS or head in NUMBERS:
-        return False
-    # The dictionary also lists rare uses, such as "temporal" as a noun.
-    return any(reading.kind == KIND_OF_TAG[tag[:2]] and reading.log_prior > USUAL_USE for reading in read_entity(head))
 
 
 class Steering:
@@ -156,9 +141,9 @@ class Steering:
         return is_free and not word.startswith(self._stems) and word not in gap.spent
 
     def is_modifier(self, word: str, gap: Gap) -> bool:
-        return (_suits_tag(word, "NN") or _suits_tag(word, "JJ")) and is_safe(word) and self.is_new(word, gap)
+        return (suits_tag(word, "NN") or suits_tag(word, "JJ")) and is_safe(word) and self.is_new(word, gap)
 
     def may_fill(self, words: str, gap: Gap) -> bool:
-        if not _suits_tag(words, gap.tag) or not is_safe(words):
+        if not suits_tag(words, gap.tag) or not is_safe(words):
             return False
         return all(word in FUNCTION_WORDS or self.is_new(word, gap) for word in words.split())

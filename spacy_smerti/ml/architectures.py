@@ -15,3 +15,10 @@ def build_masked_lm(name: str) -> Model:
     from .masked_lm import MaskedLM
 
     return MaskedLM(name)
+
+
+def build_mask_and_fill(classifier: str, language_model: str) -> Model:
+    """A text classifier and a masked language model, each from a hub name or a folder."""
+    from .attributes.mask_and_fill import MaskAndFill
+
+    return MaskAndFill(classifier, language_model)

@@ -7,9 +7,20 @@ from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from ..english.casing import capitalise
+
 WORD = re.compile(r"\w+(?:['’]\w+)*")
 _SPACE = re.compile(r"\s+")
 _SPACE_BEFORE_MARK = re.compile(r" (?=[.,!?;:](?!\w)|n't|'s\b)")
+
+
+def is_content_word(word: str) -> bool:
+    return word.isalpha() and word.lower() not in STOP_WORDS
+
+
+def with_topic(topic: str, text: str) -> str:
+    """Naming the topic first makes a model's guesses lean toward it."""
+    return f"{capitalise(topic)}: {text.lstrip()}"
 
 
 def tidy(text: str) -> str:
@@ -43,7 +54,7 @@ class Masking(NamedTuple):
         words = list(WORD.finditer(text))
         count = max(1, round(draws.choice(self.rates) * len(words)))
         if self.content_only:
-            words = [word for word in words if word[0].isalpha() and word[0].lower() not in STOP_WORDS]
+            words = [word for word in words if is_content_word(word[0])]
         pieces: list[str] = []
         answers: list[str] = []
         reached = 0

@@ -10,8 +10,9 @@ from thinc.api import Optimizer
 from torch import Tensor, nn
 
 from .batching import padded_batches
-from .exercises import Exercise, Masking
+from .exercises import WORD, Exercise, Masking, is_content_word, with_topic
 from .learning import Adam, training_mode
+from .likeness import likeness
 from .protocol import Mark
 
 if TYPE_CHECKING:
@@ -23,13 +24,15 @@ FROZEN_SHARE = 0.5
 # A text is cut into rows of about this many subwords, which is more context than a gap is shown in use.
 MAX_ROW_SUBWORDS = 128
 MAX_WORD_SUBWORDS = 32
+# The topic is chosen among the first this many words, so that a long text costs no more.
+MAX_TOPIC_WORDS = 24
 
 
 class FineTuning:
     """The training half of `MaskedLM`."""
 
-    # As at use: each gap is one content word.
-    masking = Masking(content_only=True, merge=False)
+    # As at use: each gap is one content word, and most of the others are in sight.
+    masking = Masking((0.1, 0.2, 0.3), content_only=True, merge=False)
 
     weights: Any
     own_weights: Any
@@ -42,12 +45,12 @@ class FineTuning:
     def _trainable(self) -> MaskedLMWeights:
         weights = self.own_weights()
         if self._adam_is_for is not weights:
-            self._adam, self._adam_is_for = Adam([(_choose_parameters(weights.network), 1.0)]), weights
+            self._adam, self._adam_is_for = Adam([(choose_parameters(weights.network), 1.0)]), weights
         return weights
 
     def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
         weights = self._trainable()
-        rows, answers = _encode(weights, exercises)
+        rows, answers = _encode(weights, [_name_topic(weights, exercise) for exercise in exercises])
         subwords = sum(len(word) for words in answers for word in words)
         total = 0.0
         with training_mode(weights.network, dropout):
@@ -76,7 +79,7 @@ class FineTuning:
         return [mark for row in marks for mark in row]
 
 
-def _choose_parameters(network: Any) -> list[nn.Parameter]:
+def choose_parameters(network: Any) -> list[nn.Parameter]:
     network.requires_grad_(True)
     base = network.base_model
     layers = next((module for module in base.modules() if isinstance(module, nn.ModuleList)), nn.ModuleList())
@@ -86,6 +89,20 @@ def _choose_parameters(network: Any) -> list[nn.Parameter]:
     ):
         module.requires_grad_(False)
     return [weight for weight in network.parameters() if weight.requires_grad]
+
+
+def _name_topic(weights: MaskedLMWeights, exercise: Exercise) -> Exercise:
+    """In use, a text is headed by its new entity, and the gaps are the words that go with that. So here it is headed
+    by the word in sight that is most like a hidden one, and the model learns to heed the heading.
+    """
+    shown = [word for piece in exercise.pieces for word in WORD.findall(piece) if is_content_word(word)]
+    answers = exercise.answers[:MAX_TOPIC_WORDS]
+    hidden = {answer.lower() for answer in exercise.answers}
+    pairs = [(word, answer) for word in shown[:MAX_TOPIC_WORDS] if word.lower() not in hidden for answer in answers]
+    if not pairs:
+        return exercise
+    _, (topic, _) = max(zip(likeness(weights, pairs), pairs, strict=True))
+    return exercise._replace(pieces=[with_topic(topic, exercise.pieces[0]), *exercise.pieces[1:]])
 
 
 def _encode(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> tuple[list[list[int]], list[list[list[int]]]]:

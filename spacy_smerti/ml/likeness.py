@@ -1,20 +1,23 @@
 """Similarity by a language model's own word vectors. They tell things of one sort from things merely related."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import torch
 
-from .masked_lm import MaskedLM, MaskedLMWeights
+if TYPE_CHECKING:
+    from .masked_lm import MaskedLMWeights
 
 _CENTRES: WeakKeyDictionary[MaskedLMWeights, torch.Tensor] = WeakKeyDictionary()
 
 
-def likeness(model: MaskedLM, pairs: Sequence[tuple[str, str]]) -> list[float]:
+def likeness(weights: MaskedLMWeights, pairs: Sequence[tuple[str, str]]) -> list[float]:
     """The cosine of each pair of words. A word of several subwords takes their mean."""
     if not pairs:
         return []
-    weights = model.weights
     table = weights.network.get_input_embeddings().weight.detach()
     if weights not in _CENTRES:
         _CENTRES[weights] = table[weights.spaced_ids[::8].to(table.device)].mean(0)

@@ -7,6 +7,11 @@ from ..settings import Settings
 
 ENCODER = {"@architectures": "spacy-smerti.SentenceEncoder.v1", "name": "sentence-transformers/all-MiniLM-L6-v2"}
 MASKED_LM = {"@architectures": "spacy-smerti.MaskedLM.v1", "name": "distilbert/distilroberta-base"}
+MASK_AND_FILL = {
+    "@architectures": "spacy-smerti.MaskAndFill.v1",
+    "classifier": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+    "language_model": MASKED_LM["name"],
+}
 
 
 def default_settings(names: Iterable[str]) -> dict[str, Any]:

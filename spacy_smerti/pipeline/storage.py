@@ -3,28 +3,32 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import srsly
 from thinc.api import Model
 
 from ..errors import SmertiError
-from ..settings import Settings
+from ..settings import RewriteSettings, Settings
 
 FORMAT = 1
 MANIFEST = "smerti.json"
+# The settings that hold a user's own words.
+TYPED = ("entity", "target", "protect")
+
+S = TypeVar("S", Settings, RewriteSettings)
 
 
-def to_disk(folder: Path, models: dict[str, Model], settings: Settings) -> None:
+def to_disk(folder: Path, models: dict[str, Model], settings: S) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     places = _places(models)
     for name in set(places.values()):
         models[name].to_disk(folder / name)
-    typed = {"entity": settings.entity, "protect": settings.protect}
+    typed = {name: getattr(settings, name) for name in TYPED if hasattr(settings, name)}
     srsly.write_json(folder / MANIFEST, {"format": FORMAT, "models": places, "as_typed": typed})
 
 
-def from_disk(folder: Path, models: dict[str, Model], settings: Settings) -> Settings:
+def from_disk(folder: Path, models: dict[str, Model], settings: S) -> S:
     try:
         manifest: Any = srsly.read_json(folder / MANIFEST)
     except ValueError as error:

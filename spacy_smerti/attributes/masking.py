@@ -1,0 +1,163 @@
+"""The places in a sentence that carry its attribute, or could carry the target."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from ..edits import Offsets
+from ..english.cues import Cue, is_negator, negated
+from ..english.opposites import Sense, senses
+from ..english.tenses import other_tenses
+from ..english.text import QUANTITY_LABELS, offsets
+from .changes import Sentence
+
+# A cue that leans this far from the target, in nats, is a marker.
+MARKED = 1.6
+# What an opposite, or another tense of the same word, must gain to be offered.
+OPPOSITE_GAIN, FORM_GAIN = 1.0, 2.5
+# The longest phrase that one fill replaces, in tokens.
+LONGEST_PHRASE = 4
+# What a place's share of the classifier's attention is worth, against a nat of lean.
+SALIENCE = 12.0
+_PREDICATES = ("acomp", "attr", "oprd", "dobj", "xcomp", "advmod", "prep")
+_BEFORE_VERBS = frozenset("i we you they it and but , just really highly definitely absolutely totally".split())
+
+
+class Site(NamedTuple):
+    """Words to mask. An empty span is the place before the token at its start."""
+
+    span: Span
+    # The Penn tag that a guess must be able to carry. With none, any adjective, adverb or noun will do.
+    tag: str
+    # What is known to fit there: opposites, and other tenses of the word. Likeliest first.
+    offers: tuple[str, ...] = ()
+    # Whether to change it without asking the classifier.
+    is_plain: bool = False
+
+    @property
+    def offsets(self) -> Offsets:
+        start = self.span.doc[self.span.start].idx
+        return start, self.span.end_char if len(self.span) else start
+
+
+def marked_sites(sentence: Sentence) -> list[Site]:
+    """The words that signal the source label. One under a negation is left to the removal of that."""
+    sites = (_marked_site(sentence, cue) for cue in sentence.cues if not is_negator(cue.words))
+    return [site for site in sites if site]
+
+
+def marked_negations(sentence: Sentence) -> list[tuple[Token, bool]]:
+    """The negations whose removal would lead toward the target, and whether it plainly would."""
+    leans, found = sentence.leans, []
+    for cue in sentence.cues:
+        span = sentence.text.doc.char_span(cue.start, cue.end, alignment_mode="expand")
+        if is_negator(cue.words) and span is not None and len(span):
+            governed = [other.words for other in sentence.cues if other.negation == cue[:2]]
+            gain = sum(leans.of(word) - leans.of(negated(word)) for word in governed) - leans.of(cue.words)
+            if gain > 0 and (leans.markers.knows_sentiment or gain > FORM_GAIN + len(governed)):
+                found.append((span[-1], gain > 1.0))
+    return found
+
+
+def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
+    text, leans, span = sentence.text, sentence.leans, sentence.tokens(cue)
+    if span is None or _is_name(sentence, span):
+        return None
+
+    def gain(words: str) -> float:
+        new = sum(leans.of(negated(word) if cue.negation else word) for word in _features(words))
+        return new - leans.of(cue.feature)
+
+    tag = text.tags[span.root.i if text.is_parsed else span[-1].i]
+    if not leans.markers.knows_sentiment and len(span) == 1:
+        forms = [form for form in other_tenses(text, span[0]) if gain(form) > FORM_GAIN]
+        if forms:
+            return Site(span, tag, tuple(sorted(forms, key=gain, reverse=True)), is_plain=True)
+    if cue.negation or not text.is_free(span):
+        return None
+    wanted = leans.markers.polarity(leans.target) - leans.markers.polarity(leans.source)
+    usable = _senses_in_use(sentence, span, tag, [s for s in senses().get(cue.words, ()) if s.polarity * wanted <= 0])
+    ranked = (word for row in zip_longest(*(sense.opposites for sense in usable)) for word in row if word)
+    offers = tuple(dict.fromkeys(word for word in ranked if gain(word) > OPPOSITE_GAIN))
+    lean = leans.of(cue.feature)
+    if usable and (offers or lean < -0.5):
+        if all(sense.is_weak for sense in usable):
+            is_plain = lean < (0 if _is_predicate(span.root) else -MARKED)
+        else:
+            is_plain = lean < (0 if wanted else -MARKED)
+        return Site(span, usable[0].tag or tag, offers, is_plain)
+    if lean < -MARKED and len(span) == 1 and text.is_content(span[0]):
+        return Site(span, tag, is_plain=text.kind(span[0]) == "adjective")
+    return None
+
+
+def _senses_in_use(sentence: Sentence, span: Span, tag: str, listed: Sequence[Sense]) -> list[Sense]:
+    """Those that suit the tag. The tagger errs on fragments such as "love it", so a plain word may overrule it."""
+    before = sentence.text.lower[span.start - 1] if span.start > sentence.span.start else ""
+    if (before, span.text.lower()) == ("as", "well"):
+        return []
+    if exact := [sense for sense in listed if sense.tag in (tag, "", "VB" if tag == "VBP" else "")]:
+        return exact
+    is_degree = tag == "RB" and span.root.head.i == span.end and span.root.head.tag_ in ("JJ", "RB")
+    may_be_verb = tag.startswith("VB") or (tag != "IN" and (not before or before in _BEFORE_VERBS))
+    loose = [
+        sense
+        for sense in listed
+        if (not sense.is_weak or len(span) > 1 or tag in ("VBN", "VBD"))
+        and not is_degree
+        and (may_be_verb or not sense.tag.startswith("VB"))
+    ]
+    return [sense for sense in loose if sense.tag == loose[0].tag]
+
+
+def _features(words: str) -> list[str]:
+    return [words] if words in senses() else words.split()
+
+
+def _is_predicate(token: Token) -> bool:
+    """Whether an adjective is what its clause asserts: "the soup was cold", and not "a cold beer"."""
+    roles = {word.dep_ for word in (token, *token.conjuncts)}
+    return token.tag_ in ("JJ", "VBN") and not roles.isdisjoint(("acomp", "oprd", "ROOT", "conj"))
+
+
+def _is_name(sentence: Sentence, span: Span) -> bool:
+    """As in "Best Buy". A capital that starts a sentence, or that all the words around have, marks none."""
+    text = sentence.text
+    return any(token.is_title and text.is_name(token) and text.case_at(token) == "as_given" for token in span)
+
+
+def salient_tokens(sentence: Sentence, saliences: Mapping[Offsets, float]) -> list[Token]:
+    """The words that the classifier's verdict and the markers rest on most, in that order."""
+    leans = {cue.start: sentence.leans.of(cue.feature) for cue in sentence.cues}
+    scores = {}
+    for token in sentence.span:
+        start, end = offsets(token)
+        if token.is_alpha and sentence.text.is_free(token):
+            share = sum(value for (left, right), value in saliences.items() if left < end and start < right)
+            bonus = 1.0 if sentence.text.kind(token) in ("adjective", "adverbial") else 0.0
+            scores[token] = round(SALIENCE * share - leans.get(start, 0.0) + bonus, 2)
+    return sorted(scores, key=lambda token: -scores[token])
+
+
+def open_sites(sentence: Sentence, token: Token) -> Iterator[Site]:
+    """The ways to mask a word that has no known counterpart: alone, with its phrase, or by a new word before it."""
+    text, doc = sentence.text, token.doc
+    kind, word = text.kind(token), doc[token.i : token.i + 1]
+    if _is_name(sentence, word):
+        return
+    if kind and token.pos_ != "AUX" and not text.is_hyphenated(token) and token.ent_type_ not in QUANTITY_LABELS:
+        yield Site(word, text.tags[token.i])
+    if kind == "noun":
+        first = token.left_edge if token.dep_ != "compound" else token
+        first = next((t for t in doc[first.i : token.i + 1] if t.dep_ in ("amod", "compound") or t == token), token)
+        if first.i >= sentence.span.start and first.dep_ != "amod" and (not first.i or first.nbor(-1).whitespace_):
+            yield Site(doc[first.i : first.i], "JJ")
+    for head in (token, token.head):
+        phrase = doc[head.left_edge.i : head.right_edge.i + 1]
+        is_inside = sentence.span.start <= phrase.start and phrase.end <= sentence.span.end
+        if head.dep_ in _PREDICATES and is_inside and 1 < len(phrase) <= LONGEST_PHRASE:
+            if text.is_free(phrase) and not _is_name(sentence, phrase) and "\n" not in phrase.text:
+                yield Site(phrase, "")
+            return

@@ -1,0 +1,191 @@
+"""The default engine's search: change a sentence's markers, and then more of it until the classifier is convinced."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Span, Token
+
+from ..edits import Edit
+from ..english.cues import read_cues
+from ..english.text import Text
+from ..ml.attributes.markers import Leans
+from ..ml.attributes.mask_and_fill import MaskAndFill
+from .changes import Change, Sentence
+from .filling import cloze, deletions, fills, negations, unnegations
+from .masking import MARKED, Site, marked_negations, marked_sites, open_sites, salient_tokens
+
+# A candidate's score is its odds under the classifier and its markers' lean, each up to a ceiling, less its costs.
+ODDS_WORTH, AMPLE_ODDS = 1.0, 3.0
+LEAN_WORTH, AMPLE_LEAN = 1.0, 3.0
+# What each nat of a marker that still signals the source costs.
+LEFTOVER = 0.5
+MIN_LEAN = -0.5
+# The search ends with a candidate that has this much of each.
+CONVINCING_ODDS, CONVINCING_LEAN = 2.0, 1.5
+# After the markers: rounds of search, places masked in each, and candidates classified. More turns more, slowly.
+ROUNDS = 2
+N_SITES = 4
+N_CANDIDATES = 6
+# What a sentence that is not turned yet gains by a nat of odds, so that the search can take two steps.
+PROGRESS = 0.5
+
+
+class Candidate(NamedTuple):
+    changes: tuple[Change, ...]
+    reading: str
+    lean: float
+    # Its score, less the classifier's part.
+    promise: float
+    odds: float = 0.0
+
+    @property
+    def is_turned(self) -> bool:
+        """The classifier is easily swayed by one stray word, so the markers have to agree."""
+        return self.odds > 0 and self.lean > MIN_LEAN
+
+    @property
+    def score(self) -> float:
+        return self.promise + (ODDS_WORTH * min(self.odds, AMPLE_ODDS) if self.odds > 0 else PROGRESS * self.odds)
+
+
+class Search:
+    def __init__(self, sentence: Sentence, odds: float) -> None:
+        self.sentence = sentence
+        original = self.candidate(())._replace(odds=odds)
+        self.had_target = original.is_turned
+        self.judged = {original.reading: original}
+        # For each place that has been looked at, its changes, best first.
+        self.options: list[list[Change]] = []
+        self.masked: set[tuple[int, int]] = set()
+        self.salient: list[Token] = []
+        # What the next round builds on.
+        self.base = original
+
+    def candidate(self, changes: Sequence[Change]) -> Candidate:
+        reading = self.sentence.reading(changes)
+        leans = [self.sentence.leans.of(cue.feature) for cue in read_cues(reading)]
+        leftover = sum(lean for lean in leans if lean < -MARKED)
+        promise = LEAN_WORTH * min(sum(leans), AMPLE_LEAN) + LEFTOVER * leftover - sum(c.cost for c in changes)
+        return Candidate(tuple(changes), reading, sum(leans), promise)
+
+    @property
+    def best(self) -> Candidate:
+        """The best that has the target, or else the one that came nearest."""
+        changed = [candidate for candidate in self.judged.values() if candidate.changes] or self.judged.values()
+        return max(changed, key=lambda candidate: (candidate.is_turned, round(candidate.score, 3)))
+
+    @property
+    def is_done(self) -> bool:
+        best = self.best
+        return self.had_target or (best.odds > CONVINCING_ODDS and best.lean > CONVINCING_LEAN)
+
+    def neighbours(self) -> list[Candidate]:
+        """The most promising candidates that differ from the base in one place."""
+        base = self.base.changes
+        trials = [[c for c in base if c is not dropped] for dropped in base if len(base) > 1]
+        trials += [[*(c for c in base if not c.clashes(new)), new] for group in self.options for new in group[:2]]
+        found = {c.reading: c for c in map(self.candidate, trials) if c.reading not in self.judged}
+        return sorted(found.values(), key=lambda candidate: -round(candidate.promise, 3))[:N_CANDIDATES]
+
+
+def odds_of(log_probs: numpy.ndarray, column: int) -> tuple[float, int]:
+    """The log odds of a label against its strongest rival, and that rival."""
+    rival = max((other for other in range(len(log_probs)) if other != column), key=lambda other: log_probs[other])
+    return float(log_probs[column] - log_probs[rival]), rival
+
+
+def is_marked(leans: Leans, text: str) -> bool:
+    return any(leans.of(cue.feature) < -MARKED or leans.of(cue.words) < -1.4 for cue in read_cues(text))
+
+
+def propose(
+    model: MaskAndFill, tasks: Sequence[tuple[Text, Span, str]], verdicts: Sequence[numpy.ndarray]
+) -> list[list[Edit]]:
+    """The edits of each sentence. `verdicts` are the classifier's on the sentences as they stand."""
+    searches = []
+    for (text, span, target), verdict in zip(tasks, verdicts, strict=True):
+        column = model.labels.index(target)
+        odds, rival = odds_of(verdict, column)
+        searches.append(Search(Sentence(text, span, model.markers.toward(column, rival)), odds))
+    _change_markers(model, searches)
+    for turn in range(ROUNDS):
+        unfinished = [search for search in searches if not search.is_done]
+        if turn == 0:
+            _find_salient(model, unfinished)
+        _open_more(model, unfinished)
+        _classify(model, [(search, search.neighbours()) for search in unfinished])
+    return [search.sentence.edits(search.best.changes) if search.best.is_turned else [] for search in searches]
+
+
+def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
+    sites = [marked_sites(search.sentence) for search in searches]
+    clozes = [cloze(search.sentence, group) for search, group in zip(searches, sites, strict=True) if group]
+    answers = iter(model.language_model.guess(clozes))
+    firsts = []
+    for search, group in zip(searches, sites, strict=True):
+        sentence = search.sentence
+        places = [(unnegations(sentence, negator), is_plain) for negator, is_plain in marked_negations(sentence)]
+        for site, guesses in zip(group, next(answers) if group else (), strict=True):
+            negated = negations(sentence, site.span[0]) if site.tag.startswith("VB") or not site.offers else []
+            options = [*fills(sentence, site, guesses), *negated]
+            places.append((options if site.offers else sorted(options, key=lambda change: change.cost), site.is_plain))
+        search.masked.update(site.offsets for site in group if site.offers or len(group) == 1)
+        search.options += [options for options, _ in places]
+        changes = _first_choices(sentence, [options for options, is_plain in places if is_plain])
+        firsts.append((search, [search.candidate(changes)] if changes else []))
+    _classify(model, firsts)
+    for search, candidates in firsts:
+        if candidates:
+            search.base = search.judged[candidates[0].reading]
+
+
+def _first_choices(sentence: Sentence, places: Sequence[Sequence[Change]]) -> list[Change]:
+    """A change for each place. Two different words don't become the same one, if there is a choice."""
+    chosen: list[Change] = []
+    old_for_new: dict[str, str] = {}
+    for options in places:
+        free = [change for change in options if not any(change.clashes(other) for other in chosen)]
+        pairs = [(c, c.edits[-1].text.lower(), sentence.text.string[c.edits[-1].start : c.edits[-1].end]) for c in free]
+        fresh = [pair for pair in pairs if old_for_new.get(pair[1], pair[2].lower()) == pair[2].lower()]
+        for change, new, old in (fresh or pairs)[:1]:
+            chosen.append(change)
+            old_for_new[new] = old.lower()
+    return chosen
+
+
+def _find_salient(model: MaskAndFill, searches: Sequence[Search]) -> None:
+    sentences = [search.sentence for search in searches]
+    saliences = model.classifier.saliences(
+        [s.text.string[s.start : s.end] for s in sentences], [(s.leans.target, s.leans.source) for s in sentences]
+    )
+    for search, sentence, found in zip(searches, sentences, saliences, strict=True):
+        shifted = {(sentence.start + start, sentence.start + end): share for (start, end), share in found.items()}
+        search.salient = salient_tokens(sentence, shifted)
+        for word in search.salient[:3]:
+            search.options += [negations(sentence, word), deletions(sentence, word)]
+
+
+def _open_more(model: MaskAndFill, searches: Sequence[Search]) -> None:
+    asked = [(search, site) for search in searches for site in islice(_unmasked_sites(search), N_SITES)]
+    answers = model.language_model.guess([cloze(s.sentence, [site], s.base.changes) for s, site in asked])
+    for (search, site), (guesses,) in zip(asked, answers, strict=True):
+        search.options.append(fills(search.sentence, site, guesses))
+
+
+def _unmasked_sites(search: Search) -> Iterator[Site]:
+    for word in search.salient:
+        for site in open_sites(search.sentence, word):
+            if site.offsets not in search.masked:
+                search.masked.add(site.offsets)
+                yield site
+
+
+def _classify(model: MaskAndFill, batches: Sequence[tuple[Search, Sequence[Candidate]]]) -> None:
+    verdicts = iter(model.classify([candidate.reading for _, candidates in batches for candidate in candidates]))
+    for search, candidates in batches:
+        for candidate in candidates:
+            odds, _ = odds_of(next(verdicts), search.sentence.leans.target)
+            search.judged[candidate.reading] = candidate._replace(odds=odds)
+        search.base = search.best
