@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -31,6 +30,7 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.IGNORECASE)
 # A spreadsheet or a data frame turns the class 1 into 1.0 or 1,00.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
+_MISSING = re.compile(r"nan|<NA>|#?N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def is_nan(value: Any) -> bool:
-    """A data frame's mark for a missing value."""
-    return isinstance(value, float) and math.isnan(value)
+def is_missing(value: Any) -> bool:
+    """Blank, or marked as missing by a data frame or a spreadsheet."""
+    return is_blank(value) or (isinstance(value, str | float) and bool(_MISSING.fullmatch(str(value).strip())))
 
 
 @lru_cache(maxsize=1024)
@@ -105,7 +105,7 @@ def parse_number(value: Any) -> float | None:
 
 def parse_label(value: Any) -> str | None:
     """One spelling for `Past`, `past ` and `PAST`, and for 1 and 1.0. `None` for what can't be a label."""
-    if not isinstance(value, str | int | float) or is_nan(value):
+    if not isinstance(value, str | int | float) or is_missing(value):
         return None
-    label = " ".join(unicodedata.normalize("NFC", str(value)).lower().split())
+    label = " ".join(unicodedata.normalize("NFKC", str(value)).lower().split())
     return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(label)) else label or None

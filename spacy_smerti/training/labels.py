@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import SmertiError
 from ..files import Row
-from ..files.rows import is_nan, parse_label, plain_name
+from ..files.rows import is_missing, parse_label, plain_name
 from .sources import BAD_STARS, SENTIMENTS, STAR_FIELDS, Record, make_record, read_texts, sentiment_of_stars
 
 ATTRIBUTE_FIELDS = ("label", "sentiment", *STAR_FIELDS, "cats")
@@ -51,7 +51,7 @@ def read_labelled(
 def _label(row: Row, field: str) -> tuple[str | None, str | None]:
     """The row's label, or its problem."""
     value = row.get(field)
-    if value is None or is_nan(value):
+    if is_missing(value):
         return None, NO_LABEL
     if isinstance(value, Mapping):
         return _category(value)

@@ -16,12 +16,17 @@ from thinc.api import Config, require_gpu
 
 from ..errors import SmertiError
 from ..ml.seq2seq.vocabulary import TOKEN
-from ..pipeline.trainable import SCORE_WEIGHTS
+from ..pipeline import attribute_rewriter, trainable
 from .checkpoints import Checkpoint, restore_best, set_aside
 
 logger = logging.getLogger(__name__)
 
-TRAINABLE_FACTORIES = ("smerti", "infiller")
+# Each with the scores that it reports.
+TRAINABLE_FACTORIES = {
+    "smerti": trainable.SCORE_WEIGHTS,
+    "infiller": trainable.SCORE_WEIGHTS,
+    "attribute_rewriter": attribute_rewriter.SCORE_WEIGHTS,
+}
 # A short run is scored at least this often, so that there are models to choose the best from.
 MIN_EVALUATIONS = 4
 
@@ -36,7 +41,7 @@ def run_training(
 ) -> None:
     if not config_path.is_file():
         known = ", ".join(sorted(path.stem for path in config_path.parent.glob("*.cfg"))) or "none"
-        raise SmertiError(f"There is no config {config_path}. The infillers in that folder are: {known}.")
+        raise SmertiError(f"There is no config {config_path}. The configs in that folder are: {known}.")
     config = load_config(config_path, overrides=dict(overrides))
     _check_score_weights(config)
     if gpu_id >= 0:
@@ -57,7 +62,7 @@ def run_training(
         logger.info("The weights that were in %s are now in %s.", output, folder)
     with warnings.catch_warnings():
         # spaCy runs the development texts through the pipeline, and they are meant to have none.
-        warnings.filterwarnings("ignore", ".*no replacement entity")
+        warnings.filterwarnings("ignore", ".*no (replacement entity|target)")
         train(nlp, output, use_gpu=gpu_id, stdout=sys.stdout, stderr=sys.stderr)
     restore_best(output)
 
@@ -74,9 +79,13 @@ def _use_gpu(gpu_id: int) -> None:
 
 def _check_score_weights(config: Config) -> None:
     # spaCy drops a key that no component reports, and then has nothing to choose the best model by.
+    factories = {component.get("factory") for component in config.get("components", {}).values()}
+    # A component that is taken from another pipeline doesn't name its factory.
+    trained = [factory for factory in TRAINABLE_FACTORIES if factory in factories] or TRAINABLE_FACTORIES
+    scores = dict.fromkeys(score for factory in trained for score in TRAINABLE_FACTORIES[factory])
     for key, weight in config["training"].get("score_weights", {}).items():
-        if weight and key not in SCORE_WEIGHTS:
-            raise SmertiError(f"[training.score_weights] has {key!r}. The scores are: {', '.join(SCORE_WEIGHTS)}.")
+        if weight and key not in scores:
+            raise SmertiError(f"[training.score_weights] has {key!r}. The scores are: {', '.join(scores)}.")
 
 
 def _count_steps(config: Config) -> int:

@@ -55,3 +55,34 @@ def test_bad_input_is_explained_and_leaves_the_splits_as_they_were(tmp_path, cap
     assert main(["prepare", *arguments, "--output", "out"]) == 1
     assert message in capsys.readouterr().err
     assert {path: path.read_bytes() for path in tmp_path.glob("out/*")} == before
+
+
+def write_tenses(labels):
+    srsly.write_jsonl("tenses.jsonl", ({"text": f"text {i}", "tense": label} for i, label in enumerate(labels)))
+    return ["prepare", "tenses.jsonl", "--attribute", "--label-field", "tense", "--output", "out"]
+
+
+def test_an_attributes_labels_are_all_kept_unmixed_and_each_text_gets_another_as_its_target(capsys):
+    assert main(write_tenses(["Past"] * 150 + ["neutral"] * 40 + [2] * 20 + [None] * 7)) == 0
+    printed = capsys.readouterr().out
+    splits = [list(srsly.read_jsonl(f"out/{split}.jsonl")) for split in ("train", "dev", "test")]
+    for label, total in (("past", 150), ("neutral", 40), ("2", 20)):
+        counts = [sum(row["label"] == label for row in rows) for rows in splits]
+        assert sum(counts) == total and [label, *map(str, counts)] in map(str.split, printed.splitlines())
+    assert {row["target"] for row in splits[0] if row["label"] == "past"} == {"neutral", "2"}
+    assert re.search(r"7 +the row has no label +tenses.jsonl:211", printed)
+
+
+def test_a_label_that_training_would_never_see_is_skipped(capsys):
+    assert main(write_tenses(["past", "present"] * 40 + [f"typo {number}" for number in range(30)])) == 0
+    train, dev = ({row["label"] for row in srsly.read_jsonl(f"out/{split}.jsonl")} for split in ("train", "dev"))
+    assert dev <= train and "no training text has its label" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [(["past"] * 60, "Every training text has the label 'past'"), (range(60), "more than 50 values")],
+)
+def test_a_column_that_is_no_attribute_writes_nothing(tmp_path, capsys, labels, message):
+    assert main(write_tenses(labels)) == 1
+    assert message in capsys.readouterr().err and not (tmp_path / "out").exists()

@@ -1,5 +1,6 @@
 """The commands of project.yml, with the real configs but for tiny pretrained models."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from thinc.compat import has_cupy_gpu
 from weasel.cli import run as weasel
 
 from spacy_smerti.cli import main as smerti
+from spacy_smerti.pipeline.attribute_rewriter import AttributeRewriter
 from spacy_smerti.pipeline.trainable import Trainable
 from spacy_smerti.training.__main__ import main
 from spacy_smerti.training.checkpoints import find_latest
@@ -23,6 +25,7 @@ from spacy_smerti.training.schedules import PROGRESS_KEY, noam
 
 ROOT = Path(__file__).parents[2]
 TEXT = "The pizza in Paris cost $5, and y'all loved the crust."
+TENSES = {"fed": "past", "feed": "present"}
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +33,13 @@ def blank_base(tmp_path_factory):
     folder = tmp_path_factory.mktemp("blank")
     spacy.blank("en").to_disk(folder)
     return str(folder)
+
+
+def shrink_rewriter(config, tiny_model):
+    model = config["components"]["attribute_rewriter"]["model"]
+    model.update({key: tiny_model for key in ("classifier", "language_model") if key in model})
+    model.update({key: 8 for key in model if key.endswith("width")})
+    config["corpora"]["dev"]["limit"] = 3
 
 
 @pytest.fixture
@@ -40,18 +50,21 @@ def project(tmp_path, tiny_config, blank_base, monkeypatch):
     shutil.copy(ROOT / "assets/sample.jsonl", tmp_path / "assets")
     for path in (ROOT / "configs").glob("*.cfg"):
         config = load_config(path)
-        pipe = config["components"]["smerti"]
-        pipe.update(tiny_config, model=tiny_config["model"] if path.stem == "masked_lm" else pipe["model"])
+        if pipe := config["components"].get("smerti"):
+            pipe.update(tiny_config, model=tiny_config["model"] if path.stem == "masked_lm" else pipe["model"])
+        else:
+            shrink_rewriter(config, tiny_config["model"]["name"])
         config.to_disk(tmp_path / "configs" / path.name, interpolate=False)
     # For tests of checkpoints, which load many, and need no tagger or parser.
-    config = load_config(tmp_path / "configs/rnn_small.cfg", overrides={"components.smerti.model.width": 8})
-    config["paths"]["base"], config["nlp"]["pipeline"], config["training"]["frozen_components"] = (
-        blank_base,
-        ["smerti"],
-        [],
-    )
-    config["components"] = {"smerti": config["components"]["smerti"]}
-    config.to_disk(tmp_path / "configs/bare.cfg", interpolate=False)
+    for name, source, pipe, overrides in [
+        ("bare", "rnn_small", "smerti", {"components.smerti.model.width": 8}),
+        ("bare_rewriter", "gru_small", "attribute_rewriter", {}),
+    ]:
+        config = load_config(tmp_path / f"configs/{source}.cfg", overrides=overrides)
+        config["paths"]["base"] = blank_base
+        config["nlp"]["pipeline"], config["training"]["frozen_components"] = [pipe], []
+        config["components"] = {pipe: config["components"][pipe]}
+        config.to_disk(tmp_path / f"configs/{name}.cfg", interpolate=False)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -207,6 +220,47 @@ def test_a_run_ends_at_its_steps_or_its_epochs(steps, epochs, expected):
         "training.max_epochs": epochs,
     }
     assert _count_steps(load_config(ROOT / "configs/masked_lm.cfg", overrides, interpolate=True)) == expected
+
+
+def test_the_train_rewriter_workflow_needs_no_argument_and_gives_a_pipeline_that_rewrites(run, project, capsys):
+    run("train_rewriter", steps=1)
+    best = project / "training/main/rewriters/mask_and_fill/model-best"
+    assert meta(best)["performance"]["rewrite_score"] is not None and meta(best)[PROGRESS_KEY]["steps_done"] == 1
+    assert sorted(path.name for path in project.glob("*/main/*")) == ["rewriter", "rewriters"]
+    capsys.readouterr()
+    assert smerti(["rewrite", "--input=corpus/main/rewriter/test.jsonl", "--to=angry", f"--pipeline={best}"]) == 1
+    assert "negative, neutral, positive" in capsys.readouterr().err
+    assert smerti(["rewrite", TEXT, "--to=neutral", f"--pipeline={best}", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["status"] in ("ok", "already_target", "not_turned")
+
+
+def test_a_rewriter_of_any_attribute_resumes_and_is_packaged(run, project, monkeypatch):
+    rows = [{"text": f"They {verb} {n} cats.", "tense": tense} for n in range(30) for verb, tense in TENSES.items()]
+    srsly.write_jsonl("tenses.jsonl", rows)
+    variables = {"rewriter": "bare_rewriter", "corpus": "tenses.jsonl", "label_field": "tense"}
+    output = project / "training/main/rewriters/bare_rewriter"
+    run("train_rewriter", steps=1, **variables)
+    best = output / "model-best"
+    srsly.write_json(best / "meta.json", {**meta(best), "performance": {"rewrite_score": 1.1}})
+    saved = spacy.load(best).get_pipe("attribute_rewriter").to_bytes()
+
+    monkeypatch.setattr(AttributeRewriter, "initialize", lambda *_, **__: pytest.fail("The weights were reset."))
+    run("resume_rewriter", steps=3, **variables)
+    last = spacy.load(output / "model-last").get_pipe("attribute_rewriter")
+    assert meta(output / "model-last")[PROGRESS_KEY]["steps_done"] == 3 and last.to_bytes() != saved
+    assert sorted(last.labels) == ["past", "present"] and meta(best)[PROGRESS_KEY]["steps_done"] == 1
+
+    run("package_rewriter", **variables)
+    with ZipFile(project / "packages/en_smerti_rewriter_main-0.1.0-py3-none-any.whl") as wheel:
+        assert any("/attribute_rewriter/model" in name for name in wheel.namelist())
+
+
+def test_a_rewriter_cannot_be_chosen_by_an_infillers_score(run, project, capsys):
+    config = project / "configs/bare_rewriter.cfg"
+    config.write_text(config.read_text().replace("rewrite_score =", "infill_prob ="))
+    with pytest.raises(SystemExit):
+        run("train_rewriter", rewriter="bare_rewriter")
+    assert "The scores are: rewrite_score" in capsys.readouterr().err
 
 
 def test_noam_peaks_when_the_warm_up_ends():
