@@ -36,6 +36,6 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
         elif isinstance(output, Terminal):
             output.write_styled(f"  {render_terminal(row.text, result.edits, colour=wants_colour())}\n")
     if options.html:
-        with ReviewPage(options.html) as page:
+        with ReviewPage(options.html, subject=task.subject) as page:
             for _, result in results:
                 page.add(text=row.text, edits=result.edits, entity=result.goal, status=result.status)

@@ -11,8 +11,8 @@ from ..files.rows import plain_name
 from ..jobs.paths import check_paths
 from ..jobs.replace import ReplaceTask
 from ..settings import PRESETS, Settings
-from .files import add_file_options, refuse_file_options, run_file
-from .one_text import run_text
+from .files import add_file_options
+from .tasks import add_pipeline_options, add_task_command, check_options, protect_setting, run_task
 
 # Every row is run once for each entity, so a longer list is more likely the wrong file.
 MAX_ENTITIES = 10_000
@@ -23,10 +23,7 @@ def add_command(commands: Any) -> None:
     summary = (
         "Put a new entity in a text, or in each row of a file, and rewrite the words that depended on the old one."
     )
-    usage = '%(prog)s "TEXT" --entity X [options]\n       %(prog)s --input IN --output OUT [--entity X] [options]'
-    parser = commands.add_parser("replace", help=summary, description=summary, usage=usage, allow_abbrev=False)
-    parser.set_defaults(run=run, stopped="A job that writes to a file goes on from here with --resume.")
-    parser.add_argument("text", nargs="?", metavar="TEXT")
+    parser = add_task_command(commands, "replace", summary, "--entity X", run)
     add = parser.add_argument_group("the exchange").add_argument
     add("--entity", action="append", default=[], metavar="X", help="the new word or phrase; repeat it for several")
     add("--entities-file", metavar="FILE", help='more of them: one a line, or a table with a column "entity"')
@@ -36,29 +33,15 @@ def add_command(commands: Any) -> None:
     add("--preset", choices=PRESETS, help="fast trades quality for speed; paper is the published method")
     add("--n-variants", type=int, metavar="N", help="the most distinct rewrites to make of each text (default: 1)")
     add("--seed", type=int, metavar="N", help="picks the variants (default: 0)")
-    add("--protect-word", action="append", metavar="WORDS", help="a word or phrase that never changes; repeatable")
-    add("--protect-ent", action="append", metavar="LABEL", help="likewise an entity label, such as PERSON")
-    add("--protect-span", action="append", metavar="KEY", help="likewise a span group")
-    add("--pipeline", metavar="NAME_OR_DIR", help="a spaCy pipeline, with or without smerti (default: en_core_web_sm)")
-    add("--gpu-id", type=int, metavar="N", help="run on this GPU")
-    add("--json", action="store_true", help="write each result as a line of JSON, with its edits and status")
+    add_pipeline_options(add, "smerti")
     add_file_options(parser)
 
 
 def run(options: Namespace, results: IO[bytes]) -> None:
-    if (options.text is None) == (options.input is None):
-        raise SmertiError('Give either a text, as in smerti replace "TEXT" --entity X, or --input FILE.')
-    if options.input is None:
-        refuse_file_options(options)
+    check_options(options)
     settings = {name: value for name in _SETTING_FLAGS if (value := getattr(options, name)) is not None}
-    protect = {"words": options.protect_word, "ents": options.protect_ent, "spans": options.protect_span}
-    if any(protect.values()):
-        settings["protect"] = {key: values for key, values in protect.items() if values}
-    # As in spaCy's own commands, -1 is the CPU.
-    if options.gpu_id is not None and options.gpu_id < 0:
-        options.gpu_id = None
-    task = ReplaceTask(_entities(options), settings, options.pipeline, options.gpu_id)
-    (run_text if options.input is None else run_file)(task, options, results)
+    task = ReplaceTask(_entities(options), settings | protect_setting(options), options.pipeline, options.gpu_id)
+    run_task(task, options, results)
 
 
 def _number(value: str) -> float:

@@ -52,10 +52,12 @@ def parse_docs(name: str, data: bytes, vocab: Vocab | None) -> Iterator[Doc]:
 
 
 def rows_from_docs(docs: Iterable[Doc], text_field: str) -> Iterator[Row]:
-    from ..extensions import requested_settings
+    from ..extensions import requested_settings, requested_target
 
     for number, doc in enumerate(docs, 1):
         fields: dict[str, Any] = {text_field: doc.text, **requested_settings(doc)}
+        if (target := requested_target(doc)) is not None:
+            fields["target"] = target
         if doc.cats:
             fields["cats"] = dict(doc.cats)
         yield Row(number, fields, doc=doc)

@@ -109,7 +109,7 @@ class Work:
 
     def _fitted(self, done: Done, item: Item, result: Result) -> Result:
         if reason := self.writer.misfit(result.columns):
-            done.problems.append(f"line {item.row.line}: {reason}; write CSV or JSON Lines to exchange this text")
+            done.problems.append(f"line {item.row.line}: {reason}; write CSV or JSON Lines to run this text")
             return self.layout.task.unchanged(item.row.text, "too_long")._replace(goal=result.goal)
         return result
 

@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from ..edits import Edit
 from ..files.writers import Writer
+from ..review import ReviewPage
 from .batches import Done
 from .checkpoint import Checkpoint, Progress, partial_folder
 
@@ -23,7 +24,7 @@ class Output(NamedTuple):
 
 @contextmanager
 def file_output(
-    name: str, writer: Writer, page: Path | None, description: dict[str, Any], *, resume: bool, as_folder: bool
+    name: str, writer: Writer, page: ReviewPage | None, description: dict[str, Any], *, resume: bool, as_folder: bool
 ) -> Iterator[Output]:
     path = Path(name).resolve()
     with Checkpoint(partial_folder(path), description, resume=resume) as checkpoint:
@@ -60,7 +61,7 @@ def _assemble(checkpoint: Checkpoint, writer: Writer, is_gzip: bool, as_folder: 
 
 
 @contextmanager
-def stream_output(stream: IO[bytes], name: str, writer: Writer, page: Path | None) -> Iterator[Output]:
+def stream_output(stream: IO[bytes], name: str, writer: Writer, page: ReviewPage | None) -> Iterator[Output]:
     progress = Progress()
     with ExitStack() as stack:
         target = stack.enter_context(_compressed(stream, _is_gzip(name)))
@@ -104,10 +105,8 @@ def _compressed(file: IO[bytes], is_gzip: bool) -> Any:
     return gzip.GzipFile(filename="", mode="wb", fileobj=file, mtime=0) if is_gzip else nullcontext(file)
 
 
-def _write_page(review: IO[bytes], path: Path) -> None:
-    from ..review import ReviewPage
-
-    with ReviewPage(path) as page:
+def _write_page(review: IO[bytes], page: ReviewPage) -> None:
+    with page:
         for line in review:
             text, edits, goal, status, source = json.loads(line)
             page.add(text=text, edits=[Edit(*edit) for edit in edits], entity=goal, status=status, source=source)

@@ -1,16 +1,15 @@
 """The task of `smerti replace`: what each row asks for, and the columns that it gains."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any, ClassVar
 
 from ..edits import Edit
 from ..errors import SmertiError
 from ..files import Row, parse_number
+from ..review.markup import Subject
 from ..settings import Settings
+from .provenance import describe_pipeline
 from .task import Engine, Request, Result
 
 NO_ENTITY = 'There is no replacement entity. Pass one, as in --entity sushi, or give the input a column "entity".'
@@ -24,6 +23,7 @@ class ReplaceTask:
     pipeline: str | None = None
     gpu_id: int | None = None
 
+    subject: ClassVar[Subject] = "exchanges"
     columns: ClassVar[tuple[str, ...]] = ("replaced", "masked", "original", "edits", "status")
     goal_column: ClassVar[str] = "replacement"
     row_settings: ClassVar[tuple[str, ...]] = ("entity", "mask_rate", "instead_of")
@@ -42,13 +42,7 @@ class ReplaceTask:
         return self.settings.get("n_variants", 1)
 
     def describe(self) -> dict[str, Any]:
-        return {
-            **self.settings,
-            "entities": list(self.entities),
-            "pipeline": _identify_pipeline(self.pipeline),
-            "device": "CPU" if self.gpu_id is None else "GPU",
-            "version of spacy-smerti": version("spacy-smerti"),
-        }
+        return {**self.settings, "entities": list(self.entities), **describe_pipeline(self.pipeline, self.gpu_id)}
 
     def requests(self, row: Row) -> list[Request]:
         # A value on the Doc wins over a flag's, so a row's is left out where there is a flag.
@@ -87,14 +81,3 @@ def _row_setting(row: Row, name: str) -> Any:
         return value if number is None else number
     # A spreadsheet stores an entity such as 747 as a number.
     return str(value).strip() if type(value) in (str, int) else value
-
-
-def _identify_pipeline(pipeline: str | None) -> str | None:
-    """A folder goes by its content, since it may be trained again, or moved, before a job is resumed."""
-    if pipeline is None or not Path(pipeline, "config.cfg").is_file():
-        return pipeline
-    digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, Path(pipeline).rglob("*"))):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()

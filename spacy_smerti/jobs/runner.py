@@ -6,7 +6,6 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import IO, Any
 
 from ..errors import SmertiError
@@ -14,6 +13,7 @@ from ..files import Row, RowReader
 from ..files.formats import FORMATS, format_from_name
 from ..files.reader import STANDARD_STREAM
 from ..files.writers import Writer, make_writer
+from ..review import ReviewPage
 from .batches import BATCH_REQUESTS, Batch, Done, Work, make_batches
 from .checkpoint import Progress
 from .layout import Layout, Survey, survey
@@ -108,7 +108,7 @@ def _output_format(job: Job, input_format: str) -> str:
 
 
 def _open_output(stack: ExitStack, job: Job, format: str, writer: Writer, standard_output: IO[bytes]) -> Output:
-    page = Path(job.html) if job.html else None
+    page = ReviewPage(job.html, subject=job.task.subject) if job.html else None
     if is_stream(job.output):
         stream = standard_output if job.output == STANDARD_STREAM else stack.enter_context(open(job.output, "ab"))  # noqa: SIM115
         if stream.isatty() and not writer.is_streamable:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from ..edits import Edit
 from ..files import Row
+from ..review.markup import Subject
 
 
 class Request(NamedTuple):
@@ -33,6 +34,8 @@ Engine = Callable[[Sequence[Request]], list[list[Result]]]
 class Task(Protocol):
     """It is sent to each worker, so it must pickle, and load nothing before `load`."""
 
+    # What the review page calls the results.
+    subject: ClassVar[Subject]
     # The columns that each output row gains, and the one that names the goal when a row has several results.
     columns: ClassVar[tuple[str, ...]]
     goal_column: ClassVar[str]

@@ -7,9 +7,21 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
+from typing import Literal
 
 from ..edits import Edit
+from ..errors import SmertiError
 from .segments import Segment, segments, visible
+
+Subject = Literal["exchanges", "rewrites"]
+# What the page for each says in its own way.
+_WORDING = {
+    "exchanges": {
+        "goal": "Entity",
+        "entity_legend": '<mark class="entity"><del>original</del><ins>new entity</ins></mark>\n',
+    },
+    "rewrites": {"goal": "Target", "entity_legend": ""},
+}
 
 
 def render_row(text: str, edits: Iterable[Edit], entity: str | None, status: str, source: int | None) -> str:
@@ -36,10 +48,14 @@ def fragment(rows: Iterable[str]) -> str:
     return f'<div class="smerti tex2jax_ignore mathjax_ignore"><style>{_asset("rows.css")}</style>{"".join(rows)}</div>'
 
 
-def page_frame() -> tuple[str, str]:
+def page_frame(subject: Subject) -> tuple[str, str]:
     """What a whole page has before its rows, and after them."""
+    if subject not in _WORDING:
+        raise SmertiError(f"A review page has no subject {subject!r}. Choose one of: {', '.join(_WORDING)}.")
     script = _asset("page.js")
     page = Template(_asset("page.html")).substitute(
+        _WORDING[subject],
+        subject=subject,
         style=_asset("rows.css") + _asset("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

@@ -9,32 +9,34 @@ from pathlib import Path
 
 from ..edits import Edit
 from ..errors import SmertiError
-from .markup import page_frame, render_row
+from .markup import Subject, page_frame, render_row
 
 
 class ReviewPage:
     """A self-contained page. It appears at `path` when the `with` block ends well, and otherwise not at all."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], *, subject: Subject = "exchanges") -> None:
+        self._before, self._after = page_frame(subject)
         self._path = Path(path)
         self._target = Path(os.path.realpath(path))
         # A fixed name, so that the next run takes over what a killed one left.
         self._draft = self._target.parent / f".{self._target.name}.part"
 
     def __enter__(self) -> ReviewPage:
-        before, self._after = page_frame()
         with self._explained():
             if self._path.exists() and not self._path.is_file():
                 raise SmertiError(f"{self._path} is a folder or a device. Name a file for the review page.")
             self._draft.unlink(missing_ok=True)
             self._file = self._draft.open("x", encoding="utf-8", newline="\n")
-            self._file.write(before)
+            self._file.write(self._before)
         return self
 
     def add(
         self, *, text: str, edits: Iterable[Edit], entity: str | None, status: str, source: int | None = None
     ) -> None:
-        """Add one result: `text` is the original, and `source` the number of the row that it came from."""
+        """Add one result: `text` is the original, `entity` the new entity or a rewrite's target, and `source` the
+        number of the row that it came from.
+        """
         row = render_row(text, edits, entity, status, source)
         with self._explained():
             self._file.write(row)

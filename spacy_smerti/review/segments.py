@@ -26,7 +26,7 @@ def segments(text: str, edits: Iterable[Edit]) -> Iterator[Segment]:
         if not reached <= start <= end <= len(text) or kind not in _KINDS:
             raise SmertiError(
                 f"The edit {(start, end, new, kind)!r} overlaps another, lies outside the text or is of an unknown "
-                "kind. Pass the original text with the edits of its own exchange."
+                "kind. Pass the original text with the edits of its own result."
             )
         yield from _unchanged(text[reached:start])
         yield Segment(visible(text[start:end]), visible(new), kind)

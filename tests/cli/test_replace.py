@@ -6,7 +6,6 @@ import pty
 import shutil
 import subprocess
 import sys
-from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -21,21 +20,11 @@ from spacy_smerti.jobs import exchanger
 
 TEXT = "The pizza was hot and the crust was perfect."
 COLUMNS = ["replaced", "masked", "original", "edits", "status"]
-Run = namedtuple("Run", "code out err")
 
 
 @pytest.fixture
-def smerti(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        try:
-            code = main(["replace", *map(str, arguments)])
-        except SystemExit as exit:
-            code = exit.code
-        return Run(code, *capsys.readouterr())
-
-    return run
+def command():
+    return "replace"
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ class Shouting:
     folder: Path
     requests_per_row: int = 1
     variants_per_request = 1
+    subject = "rewrites"
     columns = ("loud", "place", "status")
     goal_column = "goal"
     row_settings = ()

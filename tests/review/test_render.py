@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 import spacy_smerti
-from spacy_smerti import Edit, Exchange, SmertiError, render
-from spacy_smerti.extensions import set_exchange
+from spacy_smerti import Edit, Exchange, Rewrite, SmertiError, render
+from spacy_smerti.extensions import set_exchange, set_rewrite
 from spacy_smerti.review import render_terminal
 
 TEXT = "A pizza with crust"
@@ -120,3 +120,14 @@ def test_importing_the_package_loads_no_spacy():
     code = "import sys, spacy_smerti.review; sys.exit('spacy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
     assert all(getattr(spacy_smerti, name).__name__ == name for name in spacy_smerti.__all__)
+
+
+def test_a_rewrite_is_shown_alone_or_after_its_docs_exchange():
+    exchange = exchange_of(TEXT, EDITS, entity="egg")
+    rewrite = Rewrite(exchange.doc, "ok", "<negative>", [Edit(8, 12, "without", "fill")])
+    set_rewrite(exchange.doc, rewrite)
+    line = "A pizza [with -> without] crust"
+    assert render(rewrite, style="plain") == render(exchange.doc, style="plain") == line
+    assert "<b>&lt;negative&gt;</b>" in rewrite._repr_html_() and "Review of rewrites" in render(rewrite, style="page")
+    set_exchange(exchange.doc, exchange)
+    assert render(exchange.doc, style="plain").splitlines() == [PLAIN, line]

@@ -1,0 +1,161 @@
+import csv
+import json
+import os
+import pickle
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+from spacy.tokens import DocBin, Span
+
+from spacy_smerti import Edit
+from spacy_smerti.cli import main
+from spacy_smerti.edits import splice
+from spacy_smerti.files import Row, read_docs
+from spacy_smerti.jobs import batches, exchanger, rewriter
+from spacy_smerti.jobs.rewrite import RewriteTask
+
+TEXT = "The food was great."
+COLUMNS = ["rewritten", "edits", "status"]
+
+
+@pytest.fixture
+def command():
+    return "rewrite"
+
+
+@pytest.fixture(scope="module")
+def base():
+    return spacy.load("en_core_web_sm")
+
+
+@pytest.fixture(autouse=True)
+def loaded(base, monkeypatch):
+    """The default pipeline is loaded once for all tests. The command adds the real rewriter to it."""
+    load = rewriter.load_pipeline
+    monkeypatch.setattr(rewriter, "load_pipeline", lambda name, gpu: load(name, gpu) if name or gpu else base)
+
+
+@pytest.fixture
+def rewrite_rows(smerti):
+    def run(rows, *arguments):
+        srsly.write_jsonl("in.jsonl", rows)
+        result = smerti("--input", "in.jsonl", *arguments)
+        assert result.code == 0, result.err
+        return [json.loads(line) for line in result.out.splitlines()]
+
+    return run
+
+
+def test_one_text_prints_what_the_pipeline_gives(smerti, base):
+    result = smerti(TEXT, "--to", "Negative")
+    expected = base(TEXT, component_cfg={"attribute_rewriter": {"target": "negative"}})._.rewritten
+    assert result[:2] == (0, expected + "\n") and expected != TEXT
+    row = json.loads(smerti(TEXT, "--to", "negative", "--json", "--prefix", "new_").out)
+    assert list(row) == ["text", *(f"new_{name}" for name in COLUMNS)]
+    assert splice(TEXT, [Edit(**edit) for edit in row["new_edits"]]) == row["new_rewritten"] == expected
+
+
+def test_a_rows_own_target_is_used_and_an_unknown_one_costs_only_its_row(smerti):
+    targets = [" NEGATIVE", "positive", "", "angry"]
+    Path("in.csv").write_text("Text;Target\n" + "".join(f"{TEXT};{target}\n" for target in targets))
+    assert smerti("--input", "in.csv", "--output", "out.csv").code == 0
+    rows = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
+    assert list(rows[0]) == ["Text", "Target", *COLUMNS, "error", "raw_row"]
+    assert [row["status"] for row in rows] == ["ok", "already_target", "no_target", "error"]
+    assert [row["rewritten"] == TEXT for row in rows] == [False, True, True, True]
+    assert rows[3]["error"].startswith("line 5:") and "negative, positive" in rows[3]["error"]
+
+
+def test_flags_win_over_a_row_and_each_gives_a_result(rewrite_rows):
+    rows = rewrite_rows([{"text": TEXT, "target": "angry"}], "--to=negative", "--to=POSITIVE", "--to=Negative")
+    found = [(row["source_row"], row["rewritten_to"], row["status"]) for row in rows]
+    assert found == [(1, "negative", "ok"), (1, "positive", "already_target")]
+
+
+def test_a_protected_word_stays(rewrite_rows):
+    free, bound = (rewrite_rows([{"text": TEXT}], "--to=negative", *flag)[0] for flag in ([], ["--protect-word=great"]))
+    assert "great" in bound["rewritten"] and bound["rewritten"] != free["rewritten"]
+
+
+def test_the_review_page_is_about_targets(rewrite_rows):
+    rewrite_rows([{"text": f"{TEXT} <script>x</script>"}], "--to", "negative", "--html", "page.html")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert "Review of rewrites" in page and "<label>Target " in page and 'data-entity="negative"' in page
+    assert "<script>x" not in page
+
+
+def test_a_spacy_files_categories_follow_the_rewrite(smerti):
+    docs = list(spacy.blank("en").pipe(["The food in Paris was great."] * 2))
+    for doc, target in zip(docs, ["negative", "positive"], strict=True):
+        doc.cats = {"POSITIVE": 1.0, "NEGATIVE": 0.0, "FOOD": 1.0}
+        doc.ents = [Span(doc, 3, 4, "CITY")]
+        doc.user_data["._.", "target_attribute", None, None] = target
+    DocBin(docs=docs, store_user_data=True).to_disk("in.spacy")
+    assert smerti("--input", "in.spacy", "--output", "out.spacy").code == 0
+    turned, kept = read_docs("out.spacy")
+    assert turned.cats == {"POSITIVE": 0.0, "NEGATIVE": 1.0, "FOOD": 1.0} and turned.text != docs[0].text
+    assert (kept.text, kept.cats) == (docs[1].text, docs[1].cats)
+    assert [(ent.text, ent.label_) for ent in turned.ents] == [("Paris", "CITY")] and not turned.has_annotation("TAG")
+
+
+def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_REQUESTS", 1)
+    Path("in.txt").write_text(f"{TEXT}\nStop here.\n")
+    job, run = ("--input", "in.txt", "--output", "out.csv"), rewriter.Rewriter._run
+
+    def stop(engine, requests):
+        if requests[0].text != TEXT:
+            raise KeyboardInterrupt
+        return run(engine, requests)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(rewriter.Rewriter, "_run", stop)
+        assert smerti(*job, "--to=negative").code == 130
+    refused = smerti(*job, "--to=positive", "--resume")
+    assert refused.code == 1 and "targets" in refused.err
+    assert smerti(*job, "--to=negative", "--resume").code == 0
+    assert Path("out.csv").read_text() == smerti("--input", "in.txt", "--output-format=csv", "--to=negative").out
+
+
+def test_a_workers_copy_of_the_task_knows_the_labels():
+    task = pickle.loads(pickle.dumps(RewriteTask().with_labels()))
+    [request] = task.requests(Row(1, {"target": "Negative"}, TEXT))
+    assert task.load(needs_goal=False, keep_docs=False)([request])[0][0].status == "ok"
+
+
+def test_each_command_runs_only_its_own_components_with_their_own_goal(smerti, monkeypatch, tiny_config, capsys):
+    both = spacy.blank("en")
+    both.add_pipe("smerti", config=tiny_config)
+    both.add_pipe("attribute_rewriter", name="mine", config={"target": "positive"})
+    for module in (rewriter, exchanger):
+        monkeypatch.setattr(module, "load_pipeline", lambda name, gpu_id: both)
+    result = smerti(TEXT, "--pipeline", "both")
+    assert "already_target" in result.err and "no replacement entity" not in result.err
+    monkeypatch.setattr(type(both.get_pipe("mine")), "pipe", lambda *_, **__: pytest.fail("The rewriter ran."))
+    assert main(["replace", TEXT, "--entity=soup", "--mask-rate=0", "--instead-of=food"]) == 0
+    assert capsys.readouterr().out == "The soup was great.\n"
+    both.add_pipe("attribute_rewriter")
+    assert "Disable all but one of: mine, attribute_rewriter" in smerti(TEXT, "--to=negative").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], 'smerti rewrite "TEXT" --to VALUE'),
+        ([TEXT], "There is no target"),
+        (["--input", "in.txt", "--output", "out.csv"], "There is no target"),
+        ([TEXT, "--to", " "], "--to is empty"),
+        ([TEXT, "--to", "angry"], "negative, positive"),
+        (["--input", "in.txt", "--output", "out.csv", "--to", "angry", "--workers", "2"], "negative, positive"),
+        ([TEXT, "--to", "negative", "--resume"], "--resume is for files"),
+        ([TEXT, "--to", "negative", "--gpu-id", "99"], "GPU 99 can't be used"),
+        (["--input", "in.txt", "--to", "negative", "--pipeline", "nowhere"], "'nowhere' can't be loaded"),
+    ],
+)
+def test_a_wrong_call_names_its_cause_and_writes_nothing(smerti, arguments, cause):
+    Path("in.txt").write_text(TEXT)
+    result = smerti(*arguments)
+    assert result[:2] == (1, "") and cause in result.err
+    assert os.listdir() == ["in.txt"]
