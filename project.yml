@@ -244,3 +244,19 @@ commands:
       - "training/${vars.name}/rewriters/${vars.rewriter}/model-best"
     outputs:
       - "packages/en_smerti_rewriter_${vars.name}-${vars.version}-py3-none-any.whl"
+
+  - name: evaluate_rewriter
+    help: "Compare the default rewriter and every trained one on the test split, judged by a model of the train split"
+    script:
+      - >-
+        python -m spacy_smerti.cli evaluate --cases "corpus/${vars.name}/rewriter/test.jsonl"
+        --attribute-judge "corpus/${vars.name}/rewriter/train.jsonl" --system default
+        --systems-in "training/${vars.name}" --output "training/${vars.name}/rewriters/evaluation"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    no_skip: true
+    deps:
+      - "corpus/${vars.name}/rewriter/train.jsonl"
+      - "corpus/${vars.name}/rewriter/test.jsonl"
+    outputs:
+      - "training/${vars.name}/rewriters/evaluation/report.html"
+      - "training/${vars.name}/rewriters/evaluation/results.json"

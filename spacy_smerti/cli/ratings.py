@@ -34,11 +34,14 @@ def add_command(commands: Any) -> None:
 
 
 def _export(options: Namespace, results: IO[bytes]) -> None:
-    from ..evaluation.comparison import OUTPUTS, RESULTS
     from ..evaluation.ratings import KEY, SHEETS, export_sheets
     from ..evaluation.saving import read_json
+    from ..evaluation.trial import OUTPUTS, RESULTS
 
-    known = read_json(options.evaluation / RESULTS, "statuses", made_by="smerti evaluate")["statuses"]
+    found = read_json(options.evaluation / RESULTS, "statuses", made_by="smerti evaluate")
+    if found.get("task") == "rewrite":
+        raise SmertiError(f"{options.evaluation} compares rewriters, and the sheets rate exchanges. Give one of those.")
+    known = found["statuses"]
     for name in set(options.system or ()) - known.keys():
         raise SmertiError(f"The evaluation has no system {name!r}. Choose from: {', '.join(known)}.")
     outputs = {name: options.evaluation / OUTPUTS / f"{name}.jsonl" for name in options.system or known}

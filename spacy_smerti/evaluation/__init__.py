@@ -1,6 +1,20 @@
-"""The SMERTI paper's evaluation. The metrics are public; the rest is behind `smerti evaluate`."""
+"""The evaluation of exchanges and of rewrites. The metrics are public; the rest is behind `smerti evaluate`."""
 
 from .judges import Judges
 from .metrics import css, slor, spa, stes
+from .rewriting.judges import AttributeJudge
+from .rewriting.metrics import attribute_accuracy, bleu, g_score, perplexity, round_trip_bleu
 
-__all__ = ["Judges", "css", "slor", "spa", "stes"]
+__all__ = [
+    "AttributeJudge",
+    "Judges",
+    "attribute_accuracy",
+    "bleu",
+    "css",
+    "g_score",
+    "perplexity",
+    "round_trip_bleu",
+    "slor",
+    "spa",
+    "stes",
+]

@@ -3,10 +3,10 @@
 import logging
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..english.lexicon import look_up
 from ..errors import SmertiError
@@ -27,6 +27,8 @@ MAX_CASES = 200_000
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[^\w\s]")
 
+AnyCase = TypeVar("AnyCase")
+
 
 class Case(NamedTuple):
     text: str
@@ -37,24 +39,33 @@ class Case(NamedTuple):
     instead_of: str | None = None
 
 
-def read_cases(path: Path) -> list[Case]:
+def read_case_rows(path: Path) -> list[Row]:
+    rows = list(islice(read_rows(path), MAX_CASES + 1))
+    if not 0 < len(rows) <= MAX_CASES:
+        raise SmertiError(f"{path} must have from 1 to {MAX_CASES:,} cases. `smerti cases` draws some.")
+    return rows
+
+
+def parse_cases(path: Path, rows: Sequence[Row], parse: Callable[[Row], AnyCase]) -> list[AnyCase]:
     """A bad row is an error, since files of outputs are matched to the cases line for line."""
     cases = []
-    for row in islice(read_rows(path), MAX_CASES + 1):
+    for row in rows:
         try:
             if row.problem:
                 raise SmertiError(f"{row.problem}.")
-            asked = ReplaceTask().requests(row)[0].extensions
-            if asked["replacement_entity"] is None:
-                raise SmertiError('the case has no "entity". Give each a text and an entity.')
-            rate = Settings().mask_rate if asked["mask_rate"] is None else float(asked["mask_rate"])
-            labels = _label(row, "domain"), _label(row, "pos")
+            cases.append(parse(row))
         except SmertiError as error:
             raise SmertiError(f"{path}, line {row.line}: {error}") from None
-        cases.append(Case(row.text, asked["replacement_entity"], rate, *labels, asked["instead_of"]))
-    if not 0 < len(cases) <= MAX_CASES:
-        raise SmertiError(f"{path} must have from 1 to {MAX_CASES:,} cases. `smerti cases` draws some.")
     return cases
+
+
+def exchange_case(row: Row) -> Case:
+    asked = ReplaceTask().requests(row)[0].extensions
+    if asked["replacement_entity"] is None:
+        raise SmertiError('the case has no "entity". Give each a text and an entity or, for rewriting, a target.')
+    rate = Settings().mask_rate if asked["mask_rate"] is None else float(asked["mask_rate"])
+    labels = _label(row, "domain"), _label(row, "pos")
+    return Case(row.text, asked["replacement_entity"], rate, *labels, asked["instead_of"])
 
 
 def _label(row: Row, name: str) -> str | None:

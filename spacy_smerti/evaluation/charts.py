@@ -18,10 +18,13 @@ def safe(value: object) -> str:
     return escape(visible(str(value)))
 
 
-def bar_chart(title: str, groups: Mapping[str, Mapping[str, Estimate]], colours: Mapping[str, str]) -> str:
+def bar_chart(
+    title: str, groups: Mapping[str, Mapping[str, Estimate]], colours: Mapping[str, str], in_percent: bool
+) -> str:
     """A group of bars for each label, with a bar for each system. The axis starts at 0."""
     highest = max(estimate["high"] for group in groups.values() for estimate in group.values())
-    step = 0.2 if highest > 0.7 else 0.1
+    unit, tick_format, mean_format = (100, ".0f", ".1f") if in_percent else (1, ".1f", ".3f")
+    step = unit * (0.2 if highest > 0.7 * unit else 0.1)
     ticks = [step * i for i in range(max(1, math.ceil(round(highest / step, 6))) + 1)]
 
     def y(value: float) -> float:
@@ -29,7 +32,7 @@ def bar_chart(title: str, groups: Mapping[str, Mapping[str, Estimate]], colours:
 
     shapes = [
         f'<path class="grid" d="M{_LEFT} {y(tick)}H{_WIDTH}"/>'
-        f'<text x="{_LEFT - 6}" y="{y(tick) + 4}" text-anchor="end">{tick:.1f}</text>'
+        f'<text x="{_LEFT - 6}" y="{y(tick) + 4}" text-anchor="end">{tick:{tick_format}}</text>'
         for tick in ticks
     ]
     room = (_WIDTH - _LEFT) / len(groups)
@@ -40,7 +43,7 @@ def bar_chart(title: str, groups: Mapping[str, Mapping[str, Estimate]], colours:
             left, top = middle + width * (rank - len(group) / 2), y(estimate["mean"])
             shapes.append(
                 f'<rect x="{left:.1f}" y="{top}" width="{0.9 * width:.1f}" height="{y(0) - top:.1f}" '
-                f'fill="{colours[system]}"><title>{safe(system)}: {estimate["mean"]:.3f}</title></rect>'
+                f'fill="{colours[system]}"><title>{safe(system)}: {estimate["mean"]:{mean_format}}</title></rect>'
                 f'<path class="interval" d="M{left + 0.45 * width:.1f} {y(estimate["low"])}V{y(estimate["high"])}"/>'
             )
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{safe(title)}">{"".join(shapes)}</svg>'

@@ -28,7 +28,10 @@ COMMON_FREQUENCY = 1e-3
 
 WORD = re.compile(r"\w+(?:['’]\w+)?")
 _MARK = re.compile(r"[.,!?;:]+")
-_LOOSE_SPACE = re.compile(r" (?=[.,!?;:]|(?:n't|'s|'m|'re|'ve|'ll|'d)\b)")
+_CLITIC = re.compile(r"(?:n't|'s|'m|'re|'ve|'ll|'d)\b")
+# What is written against the word before it, and is a token of its own.
+_ATTACHED = re.compile(f"{_MARK.pattern}|{_CLITIC.pattern}")
+_LOOSE_SPACE = re.compile(f" (?={_ATTACHED.pattern})")
 
 
 class Rewrite(NamedTuple):
@@ -103,6 +106,11 @@ def normalise(text: str) -> str:
     return _LOOSE_SPACE.sub("", " ".join(text.lower().replace("’", "'").split()))
 
 
+def tokenise(text: str) -> str:
+    """The normalised text with spaces between its tokens, as published corpora of reviews have them."""
+    return " ".join(_ATTACHED.sub(r" \g<0> ", normalise(text)).split())
+
+
 def has_entity(entity: str, output: str) -> bool:
     """Each word of the entity is there, but for up to two letters that inflection may have changed."""
     return all(word[: max(3, len(word) - 2)] in output.lower() for word in WORD.findall(entity.lower()))
@@ -115,9 +123,13 @@ def achieved_rate(text: str, edits: Sequence[Edit]) -> float:
     return sum(fills.overlaps(*word) for word in others) / max(1, len(others))
 
 
-def _paired(*columns: Sequence[str]) -> list[list[str]]:
+def check_columns(*columns: Sequence[Any]) -> None:
     if any(isinstance(column, str) or not len(column) or len(column) != len(columns[0]) for column in columns):
         raise SmertiError("A metric takes lists of texts, of the same length and not empty.")
+
+
+def _paired(*columns: Sequence[str]) -> list[list[str]]:
+    check_columns(*columns)
     return [list(map(normalise, column)) for column in columns]
 
 

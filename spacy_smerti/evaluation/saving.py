@@ -1,5 +1,6 @@
 """Writing the evaluation's files, each whole or not at all."""
 
+import hashlib
 import io
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -38,6 +39,10 @@ def read_json(path: Path, *keys: str, made_by: str) -> dict[str, Any]:
     if version != FORMAT:
         raise SmertiError(f"{path} is in format {version}, and this version reads {FORMAT}. Upgrade spacy-smerti.")
     return data
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def remembered(path: Path, key: str, compute: Callable[[], Any]) -> Any:

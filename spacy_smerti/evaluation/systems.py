@@ -1,17 +1,18 @@
 """The systems to compare: a preset, a pipeline, a pipeline for each data set, or a file of outputs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from spacy.util import get_package_path, is_package, load_config, minibatch
 
 from ..edits import Edit, splice
 from ..errors import SmertiError
 from ..files import Row, read_rows
+from ..jobs.engine import PARTS, REWRITER, WHOLES
 from ..jobs.loading import DEFAULT_PIPELINE
 from ..jobs.replace import ReplaceTask, result_columns
 from ..jobs.task import Request
@@ -26,7 +27,7 @@ BATCH_CASES = 64
 _NAME = re.compile(r"\w[\w.+-]{0,63}")
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 
-# The columns that `smerti replace` adds to a row.
+# The columns that `smerti replace` or `smerti rewrite` adds to a row.
 Output = dict[str, Any]
 
 
@@ -37,7 +38,7 @@ class System(Protocol):
     def model_names(self) -> set[str]:
         """The pretrained models that write its text, as far as they are known."""
 
-    def run(self, cases: Sequence[Case]) -> Iterator[tuple[int, Output]]:
+    def run(self, cases: Sequence[Any]) -> Iterator[tuple[int, Output]]:
         """The output for each case with its index, in any order."""
 
 
@@ -55,13 +56,9 @@ class Pipelines:
         return [[data_set, self._task(pipeline).describe()] for data_set, pipeline in self.pipelines.items()]
 
     def model_names(self) -> set[str]:
-        names = set()
-        for pipeline in self.pipelines.values():
-            folder = get_package_path(pipeline) if is_package(pipeline) else Path(pipeline)
-            for path in [*folder.glob("config.cfg"), *folder.glob("*/config.cfg")]:
-                components = load_config(path, interpolate=True).get("components", {}).values()
-                models = [model for pipe in components for model in pipe.values() if isinstance(model, dict)]
-                names |= {model["name"] for model in models if isinstance(model.get("name"), str)}
+        components = [pipe for pipeline in self.pipelines.values() for pipe in read_components(pipeline)]
+        models = [model for pipe in components for model in pipe.values() if isinstance(model, dict)]
+        names = {model["name"] for model in models if isinstance(model.get("name"), str)}
         # A pipeline with none of our components is given the default one.
         return names or {ENCODER["name"], MASKED_LM["name"]}
 
@@ -77,10 +74,13 @@ class Pipelines:
 
 
 class OutputFile:
-    """Someone else's outputs: a row with `replaced` for each case, in order."""
+    """Someone else's outputs: a row for each case, in order."""
 
-    def __init__(self, path: Path, cases: Sequence[Case]) -> None:
-        rows = list(read_rows(path, text_fields=["replaced"]))
+    # The column that holds them.
+    field: ClassVar[str]
+
+    def __init__(self, path: Path, cases: Sequence[Any]) -> None:
+        rows = list(read_rows(path, text_fields=[self.field]))
         if len(rows) != len(cases):
             raise SmertiError(
                 f"{path} has {len(rows):,} outputs for {len(cases):,} cases. Give one for each, in order; "
@@ -88,7 +88,12 @@ class OutputFile:
             )
         self.path = path
         self._cases = cases
-        self._outputs = [_read_output(path, row, case) for row, case in zip(rows, cases, strict=True)]
+        self._outputs = []
+        for row, case in zip(rows, cases, strict=True):
+            try:
+                self._outputs.append(self._read(row, case))
+            except SmertiError as error:
+                raise SmertiError(f"{path}, line {row.line}: {error}") from None
 
     def describe(self) -> Any:
         return self._outputs
@@ -96,15 +101,42 @@ class OutputFile:
     def model_names(self) -> set[str]:
         return set()
 
-    def run(self, cases: Sequence[Case]) -> Iterator[tuple[int, Output]]:
+    def run(self, cases: Sequence[Any]) -> Iterator[tuple[int, Output]]:
         """The file's own cases come first. A sample after them has an output only if it is also among them."""
         yield from enumerate(self._outputs)
         known = dict(zip(self._cases, self._outputs, strict=True))
         for index in range(len(self._outputs), len(cases)):
-            yield index, known.get(cases[index]) or _unsupported(cases[index]) | {"status": "not_given"}
+            yield index, known.get(cases[index]) or self._unsupported(cases[index]) | {"status": "not_given"}
+
+    def _read(self, row: Row, case: Any) -> Output:
+        status = str(row.get("status") or "ok").strip().lower()
+        if status == UNSUPPORTED:
+            return self._unsupported(case)
+        if row.problem:
+            raise SmertiError(f'{row.problem}. Give each row its output under "{self.field}".')
+        check_same("text", row.get("text"), case.text)
+        return self._output(row, case, status)
+
+    def _unsupported(self, case: Any) -> Output:
+        raise NotImplementedError
+
+    def _output(self, row: Row, case: Any, status: str) -> Output:
+        raise NotImplementedError
 
 
-def parse_systems(specs: Sequence[str], cases: Sequence[Case], gpu_id: int | None) -> dict[str, System]:
+class ExchangeFile(OutputFile):
+    field = "replaced"
+
+    def _unsupported(self, case: Case) -> Output:
+        return _unsupported(case)
+
+    def _output(self, row: Row, case: Case, status: str) -> Output:
+        check_same("entity", row.get("entity"), case.entity)
+        edits = read_edits(row, case.text, case.entity)
+        return result_columns(row.text, str(row.get("masked") or row.text), None, edits, status)
+
+
+def parse_systems(specs: Sequence[str], make_system: Callable[[str, str | None], System]) -> dict[str, System]:
     """Each is `[NAME=]WHAT[:PRESET]`."""
     systems: dict[str, System] = {}
     for spec in specs:
@@ -116,16 +148,35 @@ def parse_systems(specs: Sequence[str], cases: Sequence[Case], gpu_id: int | Non
             raise SmertiError(f"{name!r} can't name a system. Write NAME={what}, with letters, digits, - and _.")
         if name.lower() in map(str.lower, systems):
             raise SmertiError(f"Two systems are called {name!r}. Name one of them, as in --system other={what}.")
-        systems[name] = _system(what, preset, cases, gpu_id)
+        systems[name] = make_system(what, preset)
     return systems
 
 
 def find_systems(folder: Path) -> list[str]:
     """The models and baselines that the project's commands saved in a folder."""
-    found = [*sorted(folder.glob("*/model-best")), *sorted(folder.glob("baselines/*_stem"), reverse=True)]
+    models = [path for path in sorted(folder.glob("*/model-best")) if not _only_rewrites(str(path))]
+    found = [*models, *sorted(folder.glob("baselines/*_stem"), reverse=True)]
     if not found:
         raise SmertiError(f"{folder} has no NAME/model-best and no baselines/. Give a folder such as training/main.")
     return list(map(str, found))
+
+
+def is_pipeline(what: str) -> bool:
+    return bool(what) and (Path(what, "config.cfg").is_file() or (not Path(what).exists() and is_package(what)))
+
+
+def read_components(pipeline: str) -> list[dict[str, Any]]:
+    """The config of each component of a saved or an installed pipeline, which is not loaded."""
+    folder = get_package_path(pipeline) if is_package(pipeline) else Path(pipeline)
+    configs = [
+        load_config(path, interpolate=True) for path in [*folder.glob("config.cfg"), *folder.glob("*/config.cfg")]
+    ]
+    return [pipe for config in configs for pipe in config.get("components", {}).values()]
+
+
+def _only_rewrites(pipeline: str) -> bool:
+    factories = {pipe.get("factory") for pipe in read_components(pipeline)}
+    return REWRITER in factories and factories.isdisjoint((*WHOLES, *PARTS))
 
 
 def _name_of(what: str, preset: str | None) -> str:
@@ -134,11 +185,11 @@ def _name_of(what: str, preset: str | None) -> str:
     return re.sub(r"[^\w.+-]+", "_", f"{name}-{preset}" if preset else name)
 
 
-def _system(what: str, preset: str | None, cases: Sequence[Case], gpu_id: int | None) -> System:
+def make_exchanger(what: str, preset: str | None, cases: Sequence[Case], gpu_id: int | None) -> System:
     path = Path(what)
     if what in PRESETS and not preset:
         return Pipelines({None: DEFAULT_PIPELINE}, what, gpu_id)
-    if what and ((path / "config.cfg").is_file() or (not path.exists() and is_package(what))):
+    if is_pipeline(what):
         return Pipelines({None: what}, preset, gpu_id)
     if what and (configs := sorted(path.glob("*/config.cfg"))):
         pipelines: dict[str | None, str] = {config.parent.name: str(config.parent) for config in configs}
@@ -149,7 +200,7 @@ def _system(what: str, preset: str | None, cases: Sequence[Case], gpu_id: int | 
             )
         return Pipelines(pipelines, preset, gpu_id)
     if path.is_file() and not preset:
-        return OutputFile(path, cases)
+        return ExchangeFile(path, cases)
     raise SmertiError(
         f"There is no system {what!r}. Give a preset ({', '.join(PRESETS)}), a pipeline's name or folder with an "
         "optional :PRESET, or a file of outputs."
@@ -165,17 +216,13 @@ def _unsupported(case: Case) -> Output:
     return result_columns(case.text, case.text, None, (), UNSUPPORTED)
 
 
-def _read_output(path: Path, row: Row, case: Case) -> Output:
-    status = str(row.get("status") or "ok").strip().lower()
-    if status == UNSUPPORTED:
-        return _unsupported(case)
-    if row.problem:
-        raise SmertiError(f'{path}, line {row.line}: {row.problem}. Give each row its output under "replaced".')
-    for name in ("text", "entity"):
-        if row.get(name) is not None and str(row.get(name)).strip() != getattr(case, name).strip():
-            raise SmertiError(f"{path}, line {row.line}: its {name} is not that of its case. Keep the cases' order.")
-    edits = _stated_edits(row, case.text) or infer_edits(case.text, row.text, case.entity)
-    return result_columns(row.text, str(row.get("masked") or row.text), None, edits, status)
+def check_same(name: str, stated: Any, expected: str) -> None:
+    if stated is not None and str(stated).strip() != expected.strip():
+        raise SmertiError(f"its {name} is not that of its case. Keep the cases' order.")
+
+
+def read_edits(row: Row, text: str, entity: str | None) -> list[Edit]:
+    return _stated_edits(row, text) or infer_edits(text, row.text, entity)
 
 
 def _stated_edits(row: Row, text: str) -> list[Edit] | None:
@@ -187,7 +234,7 @@ def _stated_edits(row: Row, text: str) -> list[Edit] | None:
         return None
 
 
-def infer_edits(text: str, output: str, entity: str) -> list[Edit]:
+def infer_edits(text: str, output: str, entity: str | None) -> list[Edit]:
     """The words that differ, for a system that doesn't say what it changed. Case and spacing don't count."""
     old, new = list(_TOKEN.finditer(text)), list(_TOKEN.finditer(output))
     matcher = SequenceMatcher(None, [word[0].lower() for word in old], [word[0].lower() for word in new])
@@ -195,7 +242,7 @@ def infer_edits(text: str, output: str, entity: str) -> list[Edit]:
     for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if change == "equal":
             continue
-        if old_end - old_start == new_end - new_start and " " not in entity:
+        if old_end - old_start == new_end - new_start and " " not in (entity or ""):
             pairs = [([a], [b]) for a, b in zip(old[old_start:old_end], new[new_start:new_end], strict=True)]
         else:
             pairs = [(old[old_start:old_end], new[new_start:new_end])]
@@ -206,5 +253,5 @@ def infer_edits(text: str, output: str, entity: str) -> list[Edit]:
             else:
                 start = end = old[old_start - 1].end() if old_start else 0
                 words = f" {words}" if old_start else f"{words} "
-            edits.append(Edit(start, end, words, "entity" if has_entity(entity, words) else "fill"))
+            edits.append(Edit(start, end, words, "entity" if entity and has_entity(entity, words) else "fill"))
     return edits
