@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from ..exercises import WORD
@@ -23,12 +23,14 @@ class Vocabulary:
         self._ids = {_fold(spelling): index for index, spelling in enumerate(spellings, RESERVED)}
 
     @classmethod
-    def build(cls, texts: Iterable[str], size: int) -> tuple[Vocabulary, list[int]]:
+    def build(
+        cls, texts: Iterable[str], size: int, split: Callable[[str], list[str]] = TOKEN.findall
+    ) -> tuple[Vocabulary, list[int]]:
         """The `size` commonest words and marks of `texts`, and how often each id could be masked in them."""
         counts: Counter[str] = Counter()
         inside_sentence: Counter[str] = Counter()
         for text in texts:
-            tokens = TOKEN.findall(text)
+            tokens = split(text)
             counts.update(map(_fold, tokens))
             inside_sentence.update(token for before, token in pairwise(tokens) if before not in ".!?")
         usual = {_fold(token): token for token, _ in reversed(inside_sentence.most_common())}
@@ -41,7 +43,10 @@ class Vocabulary:
         return RESERVED + len(self.spellings)
 
     def encode(self, text: str) -> list[int]:
-        return [self._ids.get(_fold(token), UNKNOWN) for token in TOKEN.findall(text)]
+        return self.ids(TOKEN.findall(text))
+
+    def ids(self, tokens: Iterable[str]) -> list[int]:
+        return [self._ids.get(_fold(token), UNKNOWN) for token in tokens]
 
     def encode_with_gaps(self, pieces: Sequence[str]) -> list[int]:
         ids = [START]

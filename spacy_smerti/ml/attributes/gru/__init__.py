@@ -1,0 +1,1 @@
+"""The content-preserving GRU of Logeswaran, Lee and Bengio (2018), which is trained from scratch."""
