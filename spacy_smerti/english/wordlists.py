@@ -1,41 +1,43 @@
 """Closed classes of words, and additions to the lists that libraries provide. All model-written."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ARTICLES = _words("a an the")
-POSSESSIVES = _words("my your his her its our their")
-DETERMINERS = ARTICLES | POSSESSIVES | _words("this that these those some any each every another several many both")
-NUMBERS = _words("one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred")
-PARTICLES = _words("up down in out on off over by away back around through along")
-PREPOSITIONS = PARTICLES | _words(
+ARTICLES = word_set("a an the")
+POSSESSIVES = word_set("my your his her its our their")
+DETERMINERS = ARTICLES | POSSESSIVES | word_set("this that these those some any each every another several many both")
+NUMBERS = word_set("one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred")
+PARTICLES = word_set("up down in out on off over by away back around through along")
+PREPOSITIONS = PARTICLES | word_set(
     "about above across after against at before behind below beside between during for from inside into near of onto "
     "outside since to toward towards under until with within without"
 )
-DEGREE_WORDS = _words(
+DEGREE_WORDS = word_set(
     "very quite too so rather pretty fairly really somewhat little bit more most less least far brand"
 )
 
-MORE_NEGATIONS = _words(
+MORE_NEGATIONS = word_set(
     "no n't n’t nt nobody noone hardly barely scarcely non zero lack lacks lacked lacking unable instead"
 )
 # spaCy's stop list holds these, but they can be what a text is about.
-CONTENT_STOP_WORDS = _words("amount back bottom call empty front full move name part serious show side top used")
-MORE_FUNCTION_WORDS = _words(
+CONTENT_STOP_WORDS = word_set("amount back bottom call empty front full move name part serious show side top used")
+MORE_FUNCTION_WORDS = word_set(
     "ll ve don didn doesn isn wasn im ive got getting gets lot lots bit etc ok thing things way"
 )
 
-PRAISE = _words("good great excellent wonderful love perfect best recommend fresh reliable")
-BLAME = _words("bad awful terrible poor hate broken worst avoid stale useless")
+PRAISE = word_set("good great excellent wonderful love perfect best recommend fresh reliable")
+BLAME = word_set("bad awful terrible poor hate broken worst avoid stale useless")
+# Complaints are full of these.
+GRUDGING = word_set("but however only just even finally apparently supposedly")
 
-MODERN_NOUNS = _words(
+MODERN_NOUNS = word_set(
     "app anime blog blogger burrito cop earbud ebook emoji hashtag latte login playlist podcast ramen selfie "
     "smartphone smoothie touchscreen webcam wifi"
 )
 # Nouns that take neither "a" nor a plural in everyday use.
-MASS_NOUNS = _words(
+MASS_NOUNS = word_set(
     "advice air baggage bacon beef bread broccoli butter cash clothing cutlery electricity entertainment equipment "
     "evidence feedback flour furniture garlic golf gravy hardware health homework ice information internet jazz "
     "jewelry jewellery knowledge laundry lettuce luggage machinery mail merchandise milk money music news pasta pork "
@@ -43,27 +45,27 @@ MASS_NOUNS = _words(
     "staff stuff sunscreen sunshine sushi tennis tofu traffic transport travel underwear weather wifi wildlife wood"
 )
 # Nouns whose plural is common, but which also stand in the singular with no determiner.
-BARE_NOUNS = _words(
+BARE_NOUNS = word_set(
     "art bed business change class color colour content cost dessert detail experience film fruit language law life "
     "material medicine power price product quality school service size sound space sport study technology time value "
     "video war work"
 )
-PLURAL_NOUNS = _words("people police cattle clothes jeans pants trousers scissors shorts sunglasses")
-SAME_IN_PLURAL = _words("aircraft deer fish salmon series sheep shrimp species trout")
+PLURAL_NOUNS = word_set("people police cattle clothes jeans pants trousers scissors shorts sunglasses")
+SAME_IN_PLURAL = word_set("aircraft deer fish salmon series sheep shrimp species trout")
 
-FEMALE_NOUNS = _words(
+FEMALE_NOUNS = word_set(
     "actress aunt bride businesswoman chairwoman daughter girl girlfriend granddaughter grandma grandmother heroine "
     "hostess lady landlady mom mother mum niece nun policewoman princess queen saleswoman sister waitress widow wife "
     "woman"
 )
-MALE_NOUNS = _words(
+MALE_NOUNS = word_set(
     "boy boyfriend brother businessman chairman dad father gentleman grandfather grandpa grandson groom guy husband "
     "king man monk nephew policeman prince salesman son uncle waiter widower"
 )
 PERSON_NOUNS = (
     FEMALE_NOUNS
     | MALE_NOUNS
-    | _words(
+    | word_set(
         "actor artist assistant author baby barista bartender boss cashier chef child client coach colleague cook "
         "cousin customer dentist director doctor driver employee engineer friend guest host kid lawyer manager "
         "mechanic neighbor neighbour nurse officer owner parent patient person pilot player plumber president "
@@ -72,14 +74,14 @@ PERSON_NOUNS = (
 )
 
 # Slurs and obscenities that better-profanity's list lacks. Some have harmless senses; a fill can do without them.
-MORE_OFFENSIVE = _words(
-    "bimbo bollocks boob bugger bum butt chink coolie coon cripple dago darkie dyke eskimo fag faggot fetish genital "
-    "genitalia gook gypsy halfwit harlot homosexual honky idiot imbecile incest jap kike kraut midget molest mongol "
-    "mongoloid mulatto negro nigger paedophile paki pedophile pimp poof raghead redneck redskin retard savage skank "
-    "spastic spaz spic squaw towelhead tranny transvestite turd twat wank wanker wench wetback wog wop yid"
+MORE_OFFENSIVE = word_set(
+    "bimbo bollocks boob bugger bum butt buttock chink coolie coon cripple dago darkie dyke eskimo fag faggot fetish "
+    "genital genitalia gook gypsy halfwit harlot homosexual honky idiot imbecile incest jap kike kraut midget molest "
+    "mongol mongoloid mulatto negro nigger paedophile paki pedophile pimp poof raghead redneck redskin retard savage "
+    "skank spastic spaz spic squaw towelhead tranny transvestite turd twat wank wanker wench wetback wog wop yid"
 )
 OFFENSIVE_STEMS = tuple(
-    _words(
+    word_set(
         "bastard bitch clitor cunt ejaculat erotic fuck genital incest masturbat molest nigg orgasm paedophil pedophil "
         "porn prostitut sex shit slut sodom testic vagin whore"
     )

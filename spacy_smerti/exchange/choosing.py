@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..edits import splice
+from ..english.lexicon import polarity
 from ..english.phrases import likeliest_kind, read_entity
 from ..english.placing import place_everywhere
 from ..english.slots import any_word_slots, find_slots, with_and_without_article
@@ -48,7 +49,7 @@ def choose(requests: Sequence[Request], space: WordSpace, language_model: Masked
         _leading(group, FINALISTS[request.settings.preset], FINAL_MARGIN)
         for request, group in zip(requests, shortlists, strict=True)
     ]
-    _add_topics([(request, group) for request, group in zip(requests, finals, strict=True) if len(group) > 1], space)
+    _judge_results([(request, group) for request, group in zip(requests, finals, strict=True) if len(group) > 1], space)
     for request, group in zip(requests, finals, strict=True):
         if group:
             _replace_mentions(request, max(group, key=lambda candidate: candidate.score))
@@ -107,20 +108,23 @@ def _leading(candidates: list[Candidate], count: int, margin: float) -> list[Can
     return [candidate for candidate in ranked if candidate.score > ranked[0].score - margin]
 
 
-def _add_topics(finals: Sequence[tuple[Request, list[Candidate]]], space: WordSpace) -> None:
-    """How much each candidate's result is about the entity."""
+def _judge_results(finals: Sequence[tuple[Request, list[Candidate]]], space: WordSpace) -> None:
+    """How much each candidate's result is about the entity, and whether it still feels as the text did."""
     entries = [(request, candidate) for request, group in finals for candidate in group]
-    pairs = [(_passage_after_swap(request, candidate), request.entity) for request, candidate in entries]
-    for (_, candidate), topic in zip(entries, space.aboutness(pairs), strict=True):
+    passages = [_passage(request, candidate) for request, candidate in entries]
+    pairs = [(after, request.entity) for (request, _), (_, after) in zip(entries, passages, strict=True)]
+    for (_, candidate), (before, after), topic in zip(entries, passages, space.aboutness(pairs), strict=True):
         candidate.signs["topic"] = topic
+        candidate.signs["turns"] = polarity(before) != polarity(after)
 
 
-def _passage_after_swap(request: Request, candidate: Candidate) -> str:
+def _passage(request: Request, candidate: Candidate) -> tuple[str, str]:
+    """The text around a slot, before and after the swap."""
     text, slot = request.text, candidate.slot
     left, right = window(text.string, slot.span.start_char, slot.span.end_char, TOPIC_CONTEXT)
     mentions = all_mentions(text, slot, candidate.reading, read_entity(request.entity))
     edits = [edit for edit in place_everywhere(text, mentions) if left <= edit.start and edit.end <= right]
-    return splice(text.string, edits, left, right)
+    return text.string[left:right], splice(text.string, edits, left, right)
 
 
 def _replace_mentions(request: Request, chosen: Candidate) -> None:

@@ -37,6 +37,8 @@ class Gap:
     # A word that is masked twice is filled once: its later gaps follow the first.
     leader: "Gap | None" = None
     fill: Fill | None = None
+    # The fills that came next.
+    rivals: Sequence[Fill] = ()
     # Common words that stand to the new entity as the old word stood to the old one, closest first.
     associates: Sequence[str] = ()
     # The score of leaving the old words, and their share of it that is fluency.

@@ -3,22 +3,27 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy
 
 from ..edits import Edit, splice
 from ..english.lexicon import FUNCTION_WORDS, NEGATIONS, is_offensive, look_up
+from ..english.phrases import likeliest_kind
 from ..ml.protocol import Guesses, InfillerModel
 from .checking import keep_best_fills, total_gain
 from .draft import Draft, Fill, Gap
 from .long_fills import drop_misfits, is_closely_tied, try_articles, try_modifiers, try_rare_words
 from .masking import original_words
 from .request import Request
+from .rivals import weigh_rivals
 from .space import WordSpace
 from .steering import Steering
 
 # Passes over a passage. Each masks a share of its gaps and shows the rest, so more passes give each more context.
 ROUNDS = {"default": 2, "fast": 1}
+# The fills that are kept for each gap, to be compared in the whole passage.
+N_FILLS = {"default": 4, "fast": 1}
 # Related words whose probability the model is asked for, besides its own guesses.
 N_ASSOCIATES = 120
 # A lone guess with a lower log frequency is taken for the start of a longer word.
@@ -71,27 +76,36 @@ def _fill_steered(drafts: Sequence[Draft], space: WordSpace, model: InfillerMode
         gap.associates = nearest
     unscored: dict[Gap, list[str]] = {}
     for turn in range(max(ROUNDS.values())):
-        passes = [(steering, gaps) for steering in steerings for gaps in _masked_in(turn, steering.draft)]
-        answers = model.guess([steering.draft.cloze(gaps) for steering, gaps in passes])
-        for (steering, gaps), guesses_by_gap in zip(passes, answers, strict=True):
-            for gap, guesses in zip(gaps, guesses_by_gap, strict=True):
+        passes = [(steering, *gaps) for steering in steerings for gaps in _masked_in(turn, steering.draft)]
+        answers = model.guess([steering.draft.cloze(masked) for steering, masked, _ in passes])
+        for (steering, masked, due), guesses_by_gap in zip(passes, answers, strict=True):
+            for gap, guesses in zip(masked, guesses_by_gap, strict=True):
+                if gap not in due:
+                    continue
                 steering.weigh_old_words(gap, guesses)
                 unscored[gap] = [word for word in gap.associates if word not in guesses and word.title() not in guesses]
-                if best := steering.best(gap, guesses):
-                    steering.take(gap, best)
+                if best := list(islice(steering.ranked(gap, guesses), N_FILLS[steering.draft.request.settings.preset])):
+                    steering.take(gap, best[0])
+                    gap.rivals = best[1:]
     thorough = [(steering, gap) for steering, gap in tasks if steering.draft.request.settings.preset == "default"]
     tied = [task for task in thorough if is_closely_tied(*task)]
     try_articles(tied, model)
     try_rare_words(tied, unscored, model)
+    weigh_rivals([s for s in steerings if s.draft.request.settings.preset == "default"], space)
     try_modifiers(thorough, model)
     drop_misfits(tasks)
     for draft in drafts:
         keep_best_fills(draft)
 
 
-def _masked_in(turn: int, draft: Draft) -> list[list[Gap]]:
+def _masked_in(turn: int, draft: Draft) -> list[tuple[list[Gap], list[Gap]]]:
+    """For each passage, the gaps to hide and those of them to fill."""
     rounds = ROUNDS[draft.request.settings.preset]
-    return [gaps[turn::rounds] for gaps in draft.clusters() if turn < min(rounds, len(gaps))]
+    runs = [gaps for gaps in draft.clusters() if turn < min(rounds, len(gaps))]
+    if likeliest_kind(draft.request.entity) != "adjective":
+        return [(gaps[turn::rounds], gaps[turn::rounds]) for gaps in runs]
+    # An adjective's pull is weak, and an old word in sight would draw the fills back to the old topic.
+    return [([gap for place, gap in enumerate(gaps) if place % rounds >= turn], gaps[turn::rounds]) for gaps in runs]
 
 
 def _fill_greedily(drafts: Sequence[Draft], model: InfillerModel) -> None:

@@ -109,6 +109,6 @@ def drop_misfits(tasks: Sequence[Task]) -> None:
 
 
 def _improve(steering: Steering, gap: Gap, guesses: Guesses, article: str = "") -> None:
-    fill = steering.best(gap, guesses)
+    fill = next(steering.ranked(gap, guesses), None)
     if fill and (gap.fill is None or fill.gain > gap.fill.gain):
         steering.take(gap, fill._replace(words=article + fill.words))

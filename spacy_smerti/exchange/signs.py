@@ -21,8 +21,9 @@ WEIGHTS = {
     "lateness": -5.4,
     "repeated": 1.9,
     "topic": 34.0,
-    # Replacing the slot would lose sentiment, leave half a compound, or need repairs that may go wrong.
+    # Replacing the slot would lose or turn sentiment, leave half a compound, or need repairs that may go wrong.
     "sentiment": -4.5,
+    "turns": -4.0,
     "modifier": -3.2,
     "keeps_noun": -3.8,
     "number_clash": -2.0,
@@ -36,9 +37,8 @@ WEIGHTS = {
     "set_phrase": -0.2,
     "garbling": -9.0,
 }
-# A verb or an adjective goes where it reads best, wherever that is.
+# For a verb or an adjective, reading well counts for more, and the place in the sentence for less.
 PREDICATE_WEIGHTS = WEIGHTS | {
-    "topic": 10.0,
     "lateness": -1.5,
     "subject": 0.0,
     "repeated": 0.0,

@@ -1,5 +1,6 @@
 """Which of an infiller's guesses may fill a gap, and which of those leads toward the new entity."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy
@@ -61,9 +62,9 @@ class Steering:
         self.entity = space.vector(entity)
         self.original = space.vector(original_words(request) or entity)
         is_adjective = likeliest_kind(request.entity) == "adjective"
-        self._distance = distance(request, space) * (ADJECTIVE_PULL if is_adjective else 1)
+        self.distance = distance(request, space) * (ADJECTIVE_PULL if is_adjective else 1)
         self._closest = ADJECTIVE_SYNONYM if is_adjective else 1.0
-        self._toward_entity = TOWARD_NEAR_ENTITY + self._distance * (TOWARD_FAR_ENTITY - TOWARD_NEAR_ENTITY)
+        self._toward_entity = TOWARD_NEAR_ENTITY + self.distance * (TOWARD_FAR_ENTITY - TOWARD_NEAR_ENTITY)
         self._stems = tuple(word[: max(4, len(word) - 2)] for word in entity.split() if word not in FUNCTION_WORDS)
         self._used = {lemma for word in [*request.text.lower, *entity.split()] for lemma in look_up(word).lemmas}
         self.mentions = Ranges(map(offsets, request.exchange.mentions))
@@ -76,12 +77,12 @@ class Steering:
     def pull(self, vectors: numpy.ndarray, gap: Gap) -> numpy.ndarray:
         old = self.space.vector(gap.old.lower())
         # After a small change, a fill should be as close to the new entity as the old word was to the old one.
-        ideal = float(numpy.interp(self._distance, (0, 1), (old @ self.original + LEEWAY, SYNONYM)))
+        ideal = float(numpy.interp(self.distance, (0, 1), (old @ self.original + LEEWAY, SYNONYM)))
         ideal = min(ideal, self._closest)
         closeness = vectors @ self.entity
         return (
             self._toward_entity * numpy.minimum(closeness, ideal)
-            - ECHO * (1 - self._distance) * numpy.maximum(0, closeness - ideal)
+            - ECHO * (1 - self.distance) * numpy.maximum(0, closeness - ideal)
             + TOWARD_OLD_WORD * numpy.minimum(vectors @ old, OLD_WORD_LIKENESS)
             - AWAY_FROM_ORIGINAL * (vectors @ self.original)
         )
@@ -94,11 +95,11 @@ class Steering:
         gap.keep_score += INERTIA.get(gap.tag[:2], 0.0)
         gap.keep_score -= 0.0 if self.draft.noise is None else VARIANT_ALLOWANCE
 
-    def best(self, gap: Gap, guesses: Guesses) -> Fill | None:
-        """The guess that gains most over the old words, if any does."""
+    def ranked(self, gap: Gap, guesses: Guesses) -> Iterator[Fill]:
+        """The guesses that gain over the old words, best first."""
         options = self._plausible(gap, guesses)
         if not options:
-            return None
+            return
         words = list(options)
         vectors = self.space.vectors(words)
         log_probs = numpy.array(list(options.values()))
@@ -108,15 +109,14 @@ class Steering:
         is_good = (gains > 0) & (fluencies > min(max(gap.keep_fluency, MIN_FLUENCY), AMPLE_FLUENCY))
         is_good &= abs(vectors @ self.space.sentiment_axis) < MAX_SLANT
         if gap.keep_fluency > 0:
-            heading = self.entity - (1 - self._distance) * self.original
+            heading = self.entity - (1 - self.distance) * self.original
             is_good &= (vectors - self.space.vector(gap.old.lower())) @ heading > MIN_APPROACH
         good = numpy.flatnonzero(is_good)
         noise = 0.0 if self.draft.noise is None else VARIANT_NOISE * self.draft.noise.gumbel(size=len(good))
-        # The dictionary is slow, so it is asked last, and only until one word passes.
+        # The dictionary is slow, so it is asked last, and only until enough words pass.
         for index in good[numpy.argsort(-(gains[good] + noise), kind="stable")]:
             if self.may_fill(words[index], gap):
-                return Fill(words[index], float(gains[index]), float(fluencies[index]) - gap.keep_fluency)
-        return None
+                yield Fill(words[index], float(gains[index]), float(fluencies[index]) - gap.keep_fluency)
 
     def _plausible(self, gap: Gap, guesses: Guesses) -> Guesses:
         options: Guesses = {}
