@@ -1,7 +1,8 @@
 """Speed and memory, as ratios within one run.
 
-    python benchmarks/speed.py CASES.jsonl [--nlpaug PYTHON] [--only rates scale start import]
+    python benchmarks/speed.py CASES.jsonl [--nlpaug PYTHON] [--pipeline FOLDER] [--only rates scale start import]
 
+Cases with a `target` measure attribute_rewriter, for which `--pipeline` may name a trained one.
 `--nlpaug` names the interpreter of an environment with nlpaug 1.1.11, transformers 4.46.3 and torch.
 """
 
@@ -55,16 +56,34 @@ def output_of(*command: str, stdin: str = "") -> str:
     return subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout
 
 
-def warm_pipeline():
+def warm_pipeline(case: dict, name: str):
     import spacy
 
-    nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("smerti")
-    exchange(nlp, [{"text": text, "entity": "piano"} for text in WARM_UP])
+    nlp = spacy.load(name or "en_core_web_sm")
+    if not name:
+        nlp.add_pipe("attribute_rewriter" if "target" in case else "smerti")
+    run_cases(nlp, [{**case, "text": text, "entity": "piano", "mask_rate": None} for text in WARM_UP])
     return nlp
 
 
-def exchange(nlp, cases: list[dict], preset: str = "default") -> None:
+def run_cases(nlp, cases: list[dict], preset: str = "default") -> None:
+    if "target" in cases[0]:
+        rewrite(nlp, cases)
+    else:
+        exchange(nlp, cases, preset)
+
+
+def rewrite(nlp, cases: list[dict]) -> None:
+    def request(case: dict):
+        doc = nlp.make_doc(case["text"])
+        doc._.target_attribute = case["target"]
+        return doc
+
+    for doc in nlp.pipe(map(request, cases), batch_size=128):
+        assert doc._.rewrite.status != "error" and doc._.rewritten
+
+
+def exchange(nlp, cases: list[dict], preset: str) -> None:
     def request(case: dict):
         doc = nlp.make_doc(case["text"])
         doc._.replacement_entity, doc._.mask_rate = case["entity"], case.get("mask_rate")
@@ -94,7 +113,8 @@ def rates(cases: list[dict], arguments: argparse.Namespace) -> None:
     texts = [case["text"] for case in cases]
     times = {"bare pass": bare_pass_seconds(texts)}
     # Each preset in a process of its own, so that neither gains from the other's caches.
-    times |= {preset: measure_apart(arguments, "texts", len(cases), preset)[0] for preset in ("default", "fast")}
+    presets = ["default"] if "target" in cases[0] else ["default", "fast"]
+    times |= {preset: measure_apart(arguments, "texts", len(cases), preset)[0] for preset in presets}
     if arguments.nlpaug:
         times["nlpaug"] = float(output_of(arguments.nlpaug, "-c", NLPAUG, stdin=json.dumps([WARM_UP, texts])))
     for name, spent in times.items():
@@ -102,18 +122,22 @@ def rates(cases: list[dict], arguments: argparse.Namespace) -> None:
 
 
 def measure_apart(arguments: argparse.Namespace, shape: str, count: int, preset: str = "default") -> list[float]:
-    return json.loads(output_of(sys.executable, __file__, str(arguments.cases), "--measure", shape, str(count), preset))
+    options = ["--measure", shape, str(count), preset, "--pipeline", arguments.pipeline]
+    return json.loads(output_of(sys.executable, __file__, str(arguments.cases), *options))
 
 
-def measure(cases: list[dict], shape: str, count: str, preset: str) -> None:
+def measure(cases: list[dict], pipeline: str, shape: str, count: str, preset: str) -> None:
     """Print the seconds and the peak megabytes for `count` cases, as they are or joined into one text."""
     # Every tenth case, so that a small run has the same mix of texts as a large one.
     cases = [case for offset in range(10) for case in cases[offset::10]]
     chosen = [cases[index % len(cases)] for index in range(int(count))]
     if shape == "joined":
-        chosen = [{"text": " ".join(case["text"] for case in chosen), "entity": "pizza"}]
-    nlp = warm_pipeline()
-    spent = seconds(lambda: exchange(nlp, chosen, preset))
+        # A text to rewrite has one label throughout.
+        alike = [case for case in cases if case.get("target") == cases[0].get("target")]
+        text = " ".join(alike[index % len(alike)]["text"] for index in range(int(count)))
+        chosen = [{**cases[0], "text": text, "entity": "pizza", "mask_rate": None}]
+    nlp = warm_pipeline(cases[0], pipeline)
+    spent = seconds(lambda: run_cases(nlp, chosen, preset))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(json.dumps([spent, peak]))
 
@@ -151,12 +175,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path)
     parser.add_argument("--nlpaug", metavar="PYTHON")
+    parser.add_argument("--pipeline", default="")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     cases = [json.loads(line) for line in arguments.cases.read_text(encoding="utf-8").splitlines()]
     if arguments.measure:
-        measure(cases, *arguments.measure)
+        measure(cases, arguments.pipeline, *arguments.measure)
         return
     for name in arguments.only:
         parts[name](cases, arguments)

@@ -1,4 +1,4 @@
-"""The settings of an exchange or a rewrite, checked wherever they come from: config, `component_cfg`, a `Doc` or a flag."""
+"""The settings of an exchange or a rewrite, checked whether they come from a config, a call, a `Doc` or a flag."""
 
 from __future__ import annotations
 

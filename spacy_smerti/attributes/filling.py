@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from spacy.tokens import Token
 
 from ..edits import Edit
-from ..english.casing import apply_case
+from ..english.casing import apply_case, like
 from ..english.cues import is_negator
 from ..english.lexicon import is_offensive, look_up
 from ..english.negation import removal, with_negation, without_negation
 from ..english.phrases import suits_tag
+from ..english.wordlists import word_set
 from ..exchange.windows import make_cloze
 from ..ml.protocol import Cloze, Guesses
 from .changes import Change, Sentence
@@ -18,21 +19,25 @@ from .masking import Site
 # Costs, in the units of a candidate's score. A known counterpart loses no content; other words do.
 KNOWN_COST, RANK_COST = 0.3, 0.25
 WORD_COSTS = {"noun": 3.0, "verb": 2.0, "adjective": 1.0, "adverbial": 0.8, None: 0.6}
+# The power to which the costs of a phrase's words are raised: its second word matters less than its first.
+PHRASE_DISCOUNT = 0.85
 INSERTION_COST = 1.0
-UNNEGATING_COST, NEGATING_COST = 0.5, 1.6
+UNNEGATING_COST, NEGATING_COST = 0.5, 2.2
 # What a nat of the language model's surprise costs. It counts for less where the fill is known to fit.
 SURPRISE, SURPRISE_AT_KNOWN = 0.45, 0.15
 # A guess needs this log probability, and this lean toward the target.
-MIN_LOG_PROB, MIN_INSERTED_LOG_PROB, MIN_LEAN = -6.5, -5.5, 1.5
+MIN_LOG_PROB, MIN_INSERTED_LOG_PROB, MIN_LEAN = -6.5, -8.0, 2.2
 # For an offer that is too long for one mask.
 UNSCORED = -8.0
 # What a nat of lean is worth in choosing among fills, and the most that counts.
-LEAN_WORTH, AMPLE_LEAN = 0.5, 4.0
+LEAN_WORTH, AMPLE_LEAN = 0.5, 4.5
 N_FILLS = 3
 # Said first, these make the language model expect the sentiment.
 PROMPTS = {1: "Excellent! ", -1: "Terrible! ", 0: ""}
 # After a turn to praise these would spoil it: "too generous".
 _EXCESS = ("too", "overly")
+_TAKE_WITH = ("happy", "pleased", "satisfied", "impressed")
+_STANCE_ADVERBS = word_set("happily gladly proudly luckily thankfully fortunately sadly unfortunately")
 
 
 def cloze(sentence: Sentence, sites: Sequence[Site], changes: Sequence[Change] = ()) -> Cloze:
@@ -63,10 +68,14 @@ def fills(sentence: Sentence, site: Site, guesses: Guesses) -> list[Change]:
         for rank, offer in enumerate(site.offers)
     }
     if not site.offers:
-        lost = sum(WORD_COSTS[text.kind(token)] for token in site.span) or INSERTION_COST
+        lost = sum(WORD_COSTS[text.kind(token)] for token in site.span) ** PHRASE_DISCOUNT or INSERTION_COST
         present = set(text.lower[sentence.span.start : sentence.span.end])
         for word, log_prob in log_probs.items():
-            is_likely = log_prob > (MIN_LOG_PROB if len(site.span) else MIN_INSERTED_LOG_PROB) and word.islower() and word not in present
+            is_likely = (
+                log_prob > (MIN_LOG_PROB if len(site.span) else MIN_INSERTED_LOG_PROB)
+                and word.islower()
+                and word not in present
+            )
             if is_likely and leans.of(word) > MIN_LEAN and _may_write(word, site):
                 costs[word] = lost - SURPRISE * log_prob
     ranked = sorted(costs, key=lambda words: round(costs[words] - LEAN_WORTH * min(leans.total(words), AMPLE_LEAN), 3))
@@ -78,14 +87,18 @@ def _may_write(word: str, site: Site) -> bool:
     if is_offensive(word) or is_negator(word):
         return False
     if site.tag == "RB":
-        return "RB" in look_up(word).tags
-    return any(suits_tag(word, tag) for tag in ([site.tag] if site.tag else ["JJ", "RB", "NN"]))
+        # "Happily" fits anywhere, and turns nothing.
+        return "RB" in look_up(word).tags and word not in _STANCE_ADVERBS
+    return suits_tag(word, site.tag)
 
 
 def _edits(sentence: Sentence, site: Site, words: str) -> Iterator[Edit]:
     text, (start, end) = sentence.text, site.offsets
     first = text.doc[site.span.start]
     case = text.case_at(first)
+    if site.within:
+        yield Edit(start, end, like(words, text.string[start:end]), "fill")
+        return
     if start == end:
         yield Edit(start, end, f"{words if case == 'sentence' else apply_case(words, case)} ", "fill")
         return
@@ -96,20 +109,31 @@ def _edits(sentence: Sentence, site: Site, words: str) -> Iterator[Edit]:
     # A clitic that becomes a word needs a space: "it's", "it was".
     space = " " * (first.text[0] in "'’" and text.string[start - 1 : start].isalnum())
     yield Edit(start, end, space + apply_case(words, case), "fill")
+    for following in text.doc[site.span.end : min(site.span.end + 1, sentence.span.end)]:
+        if words in _TAKE_WITH and following.lower_ in ("in", "at") and following.head == site.span.root:
+            yield text.edit(following, like("with", following.text))
 
 
 def unnegations(sentence: Sentence, negator: Token) -> list[Change]:
     ways = without_negation(sentence.text, sentence.span, negator)
-    changes = (Change(tuple(edits), UNNEGATING_COST + 2 * RANK_COST * rank) for rank, edits in enumerate(ways))
+    changes = (Change(tuple(edits), UNNEGATING_COST + RANK_COST * rank) for rank, edits in enumerate(ways))
     return list(filter(sentence.allows, changes))
 
 
 def negations(sentence: Sentence, word: Token) -> list[Change]:
-    is_negated = any(cue.negation and cue.start == word.idx for cue in sentence.cues)
+    clause = word.head if word.pos_ != "VERB" else word
+    is_negated = any(cue.negation and cue.start == word.idx for cue in sentence.cues) or any(
+        is_negator(child.lower_) for head in (clause, clause.head) for child in head.lefts
+    )
     if is_negated or not sentence.text.is_parsed or sentence.leans.of("not") < 0.5:
         return []
     changes = (Change(tuple(edits), NEGATING_COST) for edits in with_negation(sentence.text, sentence.span, word))
     return list(filter(sentence.allows, changes))
+
+
+def agreement(sentence: Sentence, contrast: Token) -> list[Change]:
+    """ "But" becomes "and". That is a repair, so it earns and doesn't cost."""
+    return list(filter(sentence.allows, [Change((sentence.text.edit(contrast, like("and", contrast.text)),), -1.0)]))
 
 
 def deletions(sentence: Sentence, word: Token) -> list[Change]:

@@ -13,12 +13,13 @@ from ..english.text import Text
 from ..ml.attributes.mask_and_fill import MaskAndFill
 from ..ml.attributes.protocol import AttributeModel
 from ..ml.exercises import tidy
-from . import searching
+from . import regenerating, searching
 
 # The classifier reads a text in passages of about this many characters, so time is linear in its length.
 PASSAGE = 1000
-# The log odds that the classifier gives a text, at which no marker can overrule it, and what a marker's nat is worth.
-BEYOND_DOUBT = 7.0
+# The classifier's log odds at which it needs no marker to agree, and at which none can overrule it.
+SURE_ALONE, BEYOND_DOUBT = 4.5, 7.0
+# What a nat of the markers' lean is worth against one of those.
 MARKER_WEIGHT = 1.5
 
 
@@ -71,13 +72,17 @@ def judge(model: AttributeModel, versions: Sequence[tuple[Text, Sequence[Edit]]]
     owners, passages = [], []
     for index, (text, edits) in enumerate(versions):
         for start, end in _passages(text):
-            within = edits[bisect_left(edits, (start,)) : bisect_left(edits, (end + (end == len(text.string)),))]  # type: ignore[call-overload]
+            within = edits[bisect_left(edits, start, key=_start) : bisect_left(edits, end, key=_start)]
             owners.append(index)
             passages.append(tidy(splice(text.string, within, start, end)).strip())
     totals = numpy.zeros((len(versions), len(model.labels)))
     lengths = numpy.array([len(passage) + 1 for passage in passages])
     numpy.add.at(totals, owners, numpy.exp(model.classify(passages).astype("float64")) * lengths[:, None])
     return numpy.log(totals / totals.sum(1, keepdims=True) + 1e-12)
+
+
+def _start(edit: Edit) -> int:
+    return edit.start
 
 
 def _passages(text: Text) -> list[Offsets]:
@@ -93,7 +98,8 @@ def _is_doubtful(model: AttributeModel, text: Text, verdict: numpy.ndarray, colu
     if not isinstance(model, MaskAndFill) or len(text.string) > PASSAGE:
         return False
     odds, rival = searching.odds_of(verdict, column)
-    return odds < BEYOND_DOUBT and odds + MARKER_WEIGHT * model.markers.toward(column, rival).total(text.string) < 0
+    lean = model.markers.toward(column, rival).total(text.string)
+    return odds < BEYOND_DOUBT and lean <= 0 and odds + MARKER_WEIGHT * lean < SURE_ALONE
 
 
 def _turn_of(model: AttributeModel, sentence: Span, verdict: numpy.ndarray, column: int) -> int | None:
@@ -115,6 +121,4 @@ def _propose(
         return []
     if isinstance(model, MaskAndFill):
         return searching.propose(model, tasks, verdicts)
-    from . import regenerating
-
     return regenerating.propose(model, tasks)  # type: ignore[arg-type]

@@ -7,29 +7,32 @@ from typing import NamedTuple
 import numpy
 from spacy.tokens import Span, Token
 
-from ..edits import Edit
+from ..edits import Edit, Ranges
 from ..english.cues import read_cues
+from ..english.lexicon import FUNCTION_WORDS
 from ..english.text import Text
 from ..ml.attributes.markers import Leans
 from ..ml.attributes.mask_and_fill import MaskAndFill
 from .changes import Change, Sentence
-from .filling import cloze, deletions, fills, negations, unnegations
-from .masking import MARKED, Site, marked_negations, marked_sites, open_sites, salient_tokens
+from .filling import agreement, cloze, deletions, fills, negations, unnegations
+from .masking import MARKED, Site, lost_contrasts, marked_negations, marked_sites, open_sites, salient_tokens
 
 # A candidate's score is its odds under the classifier and its markers' lean, each up to a ceiling, less its costs.
 ODDS_WORTH, AMPLE_ODDS = 1.0, 3.0
-LEAN_WORTH, AMPLE_LEAN = 1.0, 3.0
+LEAN_WORTH, AMPLE_LEAN = 1.4, 4.5
 # What each nat of a marker that still signals the source costs.
 LEFTOVER = 0.5
 MIN_LEAN = -0.5
+# What it costs to write one word for two different ones, or a word that the sentence has.
+ECHO = 2.0
 # The search ends with a candidate that has this much of each.
-CONVINCING_ODDS, CONVINCING_LEAN = 2.0, 1.5
+CONVINCING_ODDS, CONVINCING_LEAN = 3.0, 2.5
 # After the markers: rounds of search, places masked in each, and candidates classified. More turns more, slowly.
-ROUNDS = 2
+ROUNDS = 3
 N_SITES = 4
 N_CANDIDATES = 6
 # What a sentence that is not turned yet gains by a nat of odds, so that the search can take two steps.
-PROGRESS = 0.5
+PROGRESS = 0.7
 
 
 class Candidate(NamedTuple):
@@ -54,7 +57,7 @@ class Search:
     def __init__(self, sentence: Sentence, odds: float) -> None:
         self.sentence = sentence
         original = self.candidate(())._replace(odds=odds)
-        self.had_target = original.is_turned
+        self.had_target = odds > 0 and original.lean > 0
         self.judged = {original.reading: original}
         # For each place that has been looked at, its changes, best first.
         self.options: list[list[Change]] = []
@@ -68,6 +71,7 @@ class Search:
         leans = [self.sentence.leans.of(cue.feature) for cue in read_cues(reading)]
         leftover = sum(lean for lean in leans if lean < -MARKED)
         promise = LEAN_WORTH * min(sum(leans), AMPLE_LEAN) + LEFTOVER * leftover - sum(c.cost for c in changes)
+        promise -= ECHO * _echoes(self.sentence, changes)
         return Candidate(tuple(changes), reading, sum(leans), promise)
 
     @property
@@ -114,7 +118,7 @@ def propose(
         unfinished = [search for search in searches if not search.is_done]
         if turn == 0:
             _find_salient(model, unfinished)
-        _open_more(model, unfinished)
+        _open_more(model, unfinished, is_last=turn == ROUNDS - 1)
         _classify(model, [(search, search.neighbours()) for search in unfinished])
     return [search.sentence.edits(search.best.changes) if search.best.is_turned else [] for search in searches]
 
@@ -127,6 +131,7 @@ def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
     for search, group in zip(searches, sites, strict=True):
         sentence = search.sentence
         places = [(unnegations(sentence, negator), is_plain) for negator, is_plain in marked_negations(sentence)]
+        places += [(agreement(sentence, contrast), True) for contrast in lost_contrasts(sentence)]
         for site, guesses in zip(group, next(answers) if group else (), strict=True):
             negated = negations(sentence, site.span[0]) if site.tag.startswith("VB") or not site.offers else []
             options = [*fills(sentence, site, guesses), *negated]
@@ -144,15 +149,20 @@ def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
 def _first_choices(sentence: Sentence, places: Sequence[Sequence[Change]]) -> list[Change]:
     """A change for each place. Two different words don't become the same one, if there is a choice."""
     chosen: list[Change] = []
-    old_for_new: dict[str, str] = {}
     for options in places:
         free = [change for change in options if not any(change.clashes(other) for other in chosen)]
-        pairs = [(c, c.edits[-1].text.lower(), sentence.text.string[c.edits[-1].start : c.edits[-1].end]) for c in free]
-        fresh = [pair for pair in pairs if old_for_new.get(pair[1], pair[2].lower()) == pair[2].lower()]
-        for change, new, old in (fresh or pairs)[:1]:
-            chosen.append(change)
-            old_for_new[new] = old.lower()
+        if free:
+            chosen.append(min(free, key=lambda change: _echoes(sentence, [*chosen, change])))
     return chosen
+
+
+def _echoes(sentence: Sentence, changes: Sequence[Change]) -> int:
+    edits = [edit for change in changes for edit in change.edits]
+    pairs = {(edit.text.strip().lower(), sentence.text.string[edit.start : edit.end].lower()) for edit in edits}
+    written = [new for new, _ in pairs if new and new not in FUNCTION_WORDS]
+    edited = Ranges(edit[:2] for edit in edits)
+    written += {cue.words for cue in sentence.cues if not edited.overlaps(cue.start, cue.end)}.intersection(written)
+    return len(written) - len(set(written))
 
 
 def _find_salient(model: MaskAndFill, searches: Sequence[Search]) -> None:
@@ -163,20 +173,25 @@ def _find_salient(model: MaskAndFill, searches: Sequence[Search]) -> None:
     for search, sentence, found in zip(searches, sentences, saliences, strict=True):
         shifted = {(sentence.start + start, sentence.start + end): share for (start, end), share in found.items()}
         search.salient = salient_tokens(sentence, shifted)
-        for word in search.salient[:3]:
-            search.options += [negations(sentence, word), deletions(sentence, word)]
+        search.options += [negations(sentence, word) for word in search.salient[:3]]
+        search.options += [deletions(sentence, word) for word in search.salient]
 
 
-def _open_more(model: MaskAndFill, searches: Sequence[Search]) -> None:
-    asked = [(search, site) for search in searches for site in islice(_unmasked_sites(search), N_SITES)]
+def _open_more(model: MaskAndFill, searches: Sequence[Search], *, is_last: bool) -> None:
+    # A verb says what happened, so a neutral one is given up only as a last resort.
+    asked = [
+        (search, site)
+        for search in searches
+        for site in islice(_unmasked_sites(search, any_verb=is_last and not search.best.is_turned), N_SITES)
+    ]
     answers = model.language_model.guess([cloze(s.sentence, [site], s.base.changes) for s, site in asked])
     for (search, site), (guesses,) in zip(asked, answers, strict=True):
         search.options.append(fills(search.sentence, site, guesses))
 
 
-def _unmasked_sites(search: Search) -> Iterator[Site]:
+def _unmasked_sites(search: Search, *, any_verb: bool) -> Iterator[Site]:
     for word in search.salient:
-        for site in open_sites(search.sentence, word):
+        for site in open_sites(search.sentence, word, any_verb=any_verb):
             if site.offsets not in search.masked:
                 search.masked.add(site.offsets)
                 yield site

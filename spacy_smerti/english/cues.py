@@ -9,23 +9,26 @@ from typing import NamedTuple
 
 from ..edits import Offsets
 from .opposites import senses
+from .wordlists import word_set
 
-NEGATORS = frozenset("not n't no never nothing none nobody without hardly barely scarcely neither nor cannot".split())
+NEGATORS = word_set(
+    "not n't no never nothing none nobody without hardly barely scarcely rarely seldom neither nor cannot"
+)
 # Negated auxiliaries as people type them in haste.
-RUN_TOGETHER = frozenset(
-    "dont doesnt didnt isnt wasnt arent werent cant wont wouldnt couldnt shouldnt havent hasnt hadnt aint".split()
+RUN_TOGETHER = word_set(
+    "dont doesnt didnt isnt wasnt arent werent cant wont wouldnt couldnt shouldnt havent hasnt hadnt aint"
 )
 # How many words a negation reaches over.
 SCOPE = 6
 LONGEST_PHRASE = 5
 
 _TOKEN = re.compile(r"\w+?(?=n['’]t\b)|n['’]t\b|['’](?:s|m|re|ve|ll|d)\b|\w+(?:-\w+)*|[.,;:!?()]", re.IGNORECASE)
-_ENDS_SCOPE = frozenset(". , ; : ! ? ( ) and but because although though while since when until yet if".split())
+_ENDS_SCOPE = word_set(". , ; : ! ? ( ) and but because although though while since when until yet if")
 # After these, a negation strengthens: "never been so happy", "couldn't ask for better", "not only cheap".
 _INTENSIFIERS = {
-    "never": frozenset("so such more better worse".split()),
-    "could": frozenset("more better worse happier nicer friendlier easier enough".split()),
-    "ca": frozenset("wait beat enough".split()),
+    "never": word_set("so such more better worse"),
+    "could": word_set("more better worse happier nicer friendlier easier enough"),
+    "ca": word_set("wait beat enough"),
 }
 _IDIOMS = ("not only ", "not to mention ", "nothing but ", "no doubt ", "without a doubt ", "no matter ", "no wonder ")
 
@@ -61,6 +64,7 @@ def read_cues(text: str, offset: int = 0) -> list[Cue]:
         start, end = offset + matches[index].start(), offset + matches[index + length - 1].end()
         if length == 1 and word in _ENDS_SCOPE:
             negation = None
+            cues += [Cue(start, end, word)] if word.isalpha() else []
         elif length == 1 and is_negator(word):
             negation, reach = None if _strengthens(words, index) else (start, end), index + SCOPE
             cues += [Cue(start, end, "not" if word == "n't" or word in RUN_TOGETHER else word)] if negation else []
@@ -76,6 +80,8 @@ def _strengthens(words: list[str], index: int) -> bool:
     following = words[index + 1 : index + 1 + SCOPE]
     following = following[: next((n for n, word in enumerate(following) if word in _ENDS_SCOPE), SCOPE)]
     if f"{' '.join(words[index : index + 3])} ".startswith(_IDIOMS):
+        return True
+    if index == 1 and words[index] == "n't" and words[-1] == "?":
         return True
     return any(not _INTENSIFIERS[key].isdisjoint(following) for key in keys if key in _INTENSIFIERS)
 

@@ -5,22 +5,26 @@ from collections.abc import Iterator
 from spacy.tokens import Span, Token
 
 from ..edits import Edit
+from .articles import indefinite_article
 from .casing import apply_case, like
 from .cues import RUN_TOGETHER
-from .inflection import inflect
+from .inflection import inflect, needs_determiner
 from .lexicon import look_up
 from .text import Text, offsets
+from .wordlists import word_set
 
 # What is left of an auxiliary that "n't" or "nt" was cut from.
 _WHOLE_AUXILIARY = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _DO = {"do": "VB", "does": "VBZ", "did": "VBD"}
 _DO_FOR_TAG = {"VBD": "did", "VBZ": "does", "VBP": "do", "VB": "do"}
-_AUXILIARIES = frozenset("am is are was were will would can could should must may might 'm 's 're 'll 'd 've".split())
+_AUXILIARIES = word_set("am is are was were will would can could should must may might 'm 's 're 'll 'd 've")
 # What a negative word becomes, best first. An empty string drops it.
 _AFFIRMED = {
     "never": ("always", "definitely", ""),
-    "no": ("", "some", "plenty of"),
+    "no": ("plenty of", "some"),
     "nothing": ("everything", "something"),
+    "rarely": ("always",),
+    "seldom": ("always",),
     "none": ("all",),
     "nobody": ("everybody",),
     "without": ("with",),
@@ -41,10 +45,12 @@ _UNLICENSED = {
     "even": "",
     "whatsoever": "",
     "at all": "",
+    "any longer": "again",
+    "any more": "again",
 }
 # These make way for a negation: "I highly recommend it" is not to become "I highly do not recommend it".
-_EMPHATIC = frozenset("definitely highly certainly absolutely totally surely always truly strongly def".split())
-_CLAUSE_ENDS = frozenset(", . ; : ! ? but because and".split())
+_EMPHATIC = word_set("definitely highly certainly absolutely totally surely always truly strongly def")
+_CLAUSE_ENDS = word_set(", . ; : ! ? but because and")
 
 
 def without_negation(text: Text, sentence: Span, negator: Token) -> Iterator[list[Edit]]:
@@ -55,13 +61,18 @@ def without_negation(text: Text, sentence: Span, negator: Token) -> Iterator[lis
     repairs = list(_relicense(text, sentence, negator))
     if lower == "no" and after is not None and after.lower_ in ("one", "longer"):
         yield [_put(text, text.doc[negator.i : after.i + 1], "everyone" if after.lower_ == "one" else "still")]
-    elif lower in RUN_TOGETHER:
-        yield [_put(text, negator, _WHOLE_AUXILIARY.get(lower[:-2], lower[:-2])), *repairs]
+    elif (unspaced := lower.replace("'", "")) in RUN_TOGETHER:
+        # The tokenizer also leaves "AREN'T" whole.
+        yield [_put(text, negator, _WHOLE_AUXILIARY.get(unspaced[:-2], unspaced[:-2])), *repairs]
     elif lower in ("n't", "nt", "not") and before is not None and _is_negated_auxiliary(before, lower):
         for edits in _affirm_auxiliary(text, sentence, before, negator):
             yield [*edits, *(repair for repair in repairs if repair.start >= edits[-1].end)]
     else:
         words = _AFFIRMED.get(lower, ("", "very") if after is not None and after.tag_ == "JJ" else ("",))
+        if lower == "no" and after is not None and after.tag_ in ("JJ", "JJR") and after.dep_ != "amod":
+            words = ("",)
+        elif lower == "no" and negator.head.tag_ == "NN" and needs_determiner(negator.head.lower_) and after:
+            words = (indefinite_article(after.text),)
         if lower == "never" and before is not None and before.tag_ == "MD":
             words = ("definitely", "always", "")
         if lower == "no" and (after is None or not after.is_alpha or after.lower_ in ("way", "thanks", "more")):
@@ -81,7 +92,9 @@ def _affirm_auxiliary(text: Text, sentence: Span, auxiliary: Token, negator: Tok
     if auxiliary.lower_ == "ai" and auxiliary.i:
         whole = {"i": "am", "we": "are", "you": "are", "they": "are"}.get(text.lower[auxiliary.i - 1], whole)
     rest = [token for token in text.doc[negator.i + 1 : sentence.end] if token.lower_ not in ("even", "ever")][:1]
-    if whole in _DO and rest and rest[0].is_alpha and "VB" in look_up(rest[0].lower_).tags and rest[0].pos_ != "PRON":
+    has_verb = rest and "VB" in look_up(rest[0].lower_).tags and rest[0].pos_ != "PRON"
+    # In "did not greet or seat us", the second verb would be left without a tense.
+    if whole in _DO and has_verb and (whole == "do" or all(other.tag_ != "VB" for other in rest[0].conjuncts)):
         # "Did not like" becomes "liked".
         phrase, verb = text.doc[auxiliary.i : rest[0].i + 1], inflect(rest[0].lower_, _DO[whole])
         yield [_put(text, phrase, verb)]

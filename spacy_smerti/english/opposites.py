@@ -16,8 +16,9 @@ FORMS = {
     "noun": ("NN", "NNS"),
     "phrase": ("",),
 }
+GRADES = ("JJR", "JJS")
 # These are graded already, or have no grades.
-UNGRADED = ("best", "worst", "better", "worse", "greatest", "finest", "well", "ill", "right", "ok", "okay")
+UNGRADED = ("best", "worst", "better", "worse", "greatest", "finest", "well", "ill", "right", "ok", "okay", "perfect")
 # The dictionary makes up grades such as "properer", which nobody writes.
 RAREST_GRADE = 5e-8
 
@@ -39,12 +40,11 @@ def senses() -> dict[str, list[Sense]]:
         for tag in FORMS[section]:
             for polarity, own, other in ((1, praise, blame), (-1, blame, praise)):
                 written = (_form(entry.lstrip("~"), tag) for entry in _entries(other.partition(";")[0]))
-                opposites = tuple(form for form in written if not any(map(is_offensive, form.split())))
+                opposites = tuple(form for form in written if form and not any(map(is_offensive, form.split())))
                 for entry in _entries(own.replace(";", ",")):
                     form = _form(entry.lstrip("~"), tag)
-                    if tag in ("JJR", "JJS") and (entry.lstrip("~") in UNGRADED or frequency(form) < RAREST_GRADE):
-                        continue
-                    table.setdefault(form, []).append(Sense(tag, polarity, entry.startswith("~"), opposites))
+                    if form and (tag not in GRADES or frequency(form) > RAREST_GRADE):
+                        table.setdefault(form, []).append(Sense(tag, polarity, entry.startswith("~"), opposites))
     return table
 
 
@@ -63,8 +63,11 @@ def _entries(side: str) -> list[str]:
 
 
 def _form(entry: str, tag: str) -> str:
+    """Empty if there is no such form."""
     words = entry.split()
-    if tag in ("JJR", "JJS") and len(words) > 1:
+    if tag in GRADES and entry in UNGRADED:
+        return ""
+    if tag in GRADES and len(words) > 1:
         return f"{'more' if tag == 'JJR' else 'most'} {entry}"
     if tag:
         head = 0 if tag.startswith("VB") else -1

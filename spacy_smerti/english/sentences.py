@@ -19,7 +19,8 @@ def short_sentences(text: Text) -> list[Span]:
     doc = text.doc
     # A parser also starts sentences in the middle of careless ones, where cutting would lose the context.
     is_marked = doc.has_annotation("SENT_START")
-    starts = [token.i for token in doc[1:] if (token.is_sent_start or not is_marked) and _follows_end(text, token.i)]
+    openers = (token for token in doc[1:] if token.is_sent_start or token.is_title or not is_marked)
+    starts = [token.i for token in openers if _follows_end(text, token.i)]
     spans = (_stripped(part) for start, end in pairwise([0, *starts, len(doc)]) for part in _cut(text, start, end))
     return [span for span in spans if any(is_word(token.text) for token in span)]
 

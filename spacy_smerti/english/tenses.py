@@ -1,6 +1,6 @@
 """A finite verb in the other tenses, agreeing with its subject."""
 
-from spacy.tokens import Token
+from spacy.tokens import Span, Token
 
 from .inflection import inflect
 from .lexicon import look_up
@@ -8,6 +8,7 @@ from .text import Text
 
 _MODALS = {"can": "could", "could": "can", "will": "would", "would": "will", "'ll": "would"}
 _CLITICS = {"'m": "be", "'re": "be", "'ve": "have"}
+_PERSON_OF_BE = {"were": "plural", "are": "plural", "'re": "plural", "is": "third", "'s": "third"}
 _PLURAL_PRONOUNS = ("we", "you", "they", "these", "those", "both", "many")
 _SUBJECTS = ("nsubj", "nsubjpass", "expl")
 
@@ -25,18 +26,28 @@ def other_tenses(text: Text, verb: Token) -> list[str]:
         lemma = "have" if verb.dep_ == "aux" and verb.head.tag_ == "VBN" else "be"
     if lemma is None:
         return []
-    person = _person(verb)
-    if lemma == "be":
-        person = {"were": "plural", "are": "plural", "'re": "plural", "is": "third", "'s": "third"}.get(lower, person)
-        person = "third" if lower == "was" and person == "plural" else person
-        past, present = {"first": ("was", "am"), "third": ("was", "is"), "plural": ("were", "are")}[person]
-    else:
-        past, present = inflect(lemma, "VBD"), inflect(lemma, "VBZ") if person == "third" else lemma
+    # The verb's own form is a surer sign of its subject than the parse is.
+    person = _PERSON_OF_BE.get(lower) or _person(verb)
+    past, present = _past_and_present(lemma, "third" if lower == "was" and person == "plural" else person)
     forms = [present if tag == "VBD" else past]
     if is_negated:
         # English has no "amn't", and "will be" can't take the negation after it.
         return [form for form in forms if form != "am"]
     return forms if lemma == "do" and verb.dep_ == "aux" else [*forms, f"will {lemma}"]
+
+
+def instead_of_future(text: Text, will: Token) -> tuple[Span, list[str]] | None:
+    """A "will" with the verb after it, and that verb in the past and the present."""
+    phrase = text.doc[will.i : will.i + 2]
+    if text.lower[will.i].replace("’", "'") not in ("will", "'ll") or text.tags[phrase[-1].i] != "VB":
+        return None
+    return phrase, list(_past_and_present(phrase[-1].lower_, _person(will)))
+
+
+def _past_and_present(lemma: str, person: str) -> tuple[str, str]:
+    if lemma == "be":
+        return {"first": ("was", "am"), "third": ("was", "is"), "plural": ("were", "are")}[person]
+    return inflect(lemma, "VBD"), inflect(lemma, "VBZ") if person == "third" else lemma
 
 
 def _person(verb: Token) -> str:

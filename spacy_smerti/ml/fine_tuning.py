@@ -6,21 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import torch
-from thinc.api import Optimizer
 from torch import Tensor, nn
 
 from .batching import padded_batches
 from .exercises import WORD, Exercise, Masking, is_content_word, with_topic
-from .learning import Adam, training_mode
+from .learning import training_mode
 from .likeness import likeness
 from .protocol import Mark
+from .upper_layers import UpperLayers
 
 if TYPE_CHECKING:
     from .masked_lm import MaskedLMWeights
 
-# The lower layers that stay as they are, with the embeddings. More makes a step faster and forgets less of general
-# English; fewer fits a large corpus better.
-FROZEN_SHARE = 0.5
 # A text is cut into rows of about this many subwords, which is more context than a gap is shown in use.
 MAX_ROW_SUBWORDS = 128
 MAX_WORD_SUBWORDS = 32
@@ -28,25 +25,16 @@ MAX_WORD_SUBWORDS = 32
 MAX_TOPIC_WORDS = 24
 
 
-class FineTuning:
+class FineTuning(UpperLayers):
     """The training half of `MaskedLM`."""
 
     # As at use: each gap is one content word, and most of the others are in sight.
     masking = Masking((0.1, 0.2, 0.3), content_only=True, merge=False)
 
     weights: Any
-    own_weights: Any
-    _adam: Adam | None = None
-    _adam_is_for: MaskedLMWeights | None = None
 
     def start_training(self, texts: Iterable[str]) -> None:
         self._trainable()
-
-    def _trainable(self) -> MaskedLMWeights:
-        weights = self.own_weights()
-        if self._adam_is_for is not weights:
-            self._adam, self._adam_is_for = Adam([(choose_parameters(weights.network), 1.0)]), weights
-        return weights
 
     def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
         weights = self._trainable()
@@ -59,10 +47,6 @@ class FineTuning:
                 loss.backward()
                 total += loss.item()
         return total
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        if self._adam:
-            self._adam.step(optimizer)
 
     @torch.no_grad()
     def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
@@ -77,18 +61,6 @@ class FineTuning:
             for (index, _), loss, hit in zip(words, losses, hits, strict=True):
                 marks[index].append(Mark(-loss.sum().item(), bool(hit.all())))
         return [mark for row in marks for mark in row]
-
-
-def choose_parameters(network: Any) -> list[nn.Parameter]:
-    network.requires_grad_(True)
-    base = network.base_model
-    layers = next((module for module in base.modules() if isinstance(module, nn.ModuleList)), nn.ModuleList())
-    for module in (
-        getattr(base, "embeddings", network.get_input_embeddings()),
-        layers[: int(FROZEN_SHARE * len(layers))],
-    ):
-        module.requires_grad_(False)
-    return [weight for weight in network.parameters() if weight.requires_grad]
 
 
 def _name_topic(weights: MaskedLMWeights, exercise: Exercise) -> Exercise:

@@ -118,11 +118,12 @@ class AttributeRewriter(BaseComponent):
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """How well the model tells the examples' labels, and rewrites each example toward another label."""
         from ..attributes.examples import assess
 
-        return {**dict.fromkeys(SCORE_WEIGHTS), **assess(self.model, examples)}
+        scores = assess(self.model, examples)
+        return {name: scores.get(name) for name in SCORE_WEIGHTS}
 
 
 @Language.factory(

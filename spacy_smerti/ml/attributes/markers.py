@@ -10,15 +10,18 @@ import numpy
 from ...english.cues import is_negator, read_cues
 from ...english.lexicon import FUNCTION_WORDS, is_offensive, look_up, valence
 from ...english.opposites import senses
+from ...english.wordlists import GRUDGING, word_set
 from .protocol import Labelled
 
 SENTIMENT = {"positive": 1, "negative": -1}
 # What is known beforehand, as log odds of positive against negative.
-PLAIN_WORD, WEAK_WORD, NEGATOR, PER_VALENCE = 2.2, 1.0, -1.5, 0.6
+PLAIN_WORD, WEAK_WORD, NEGATOR, PER_VALENCE = 2.0, 1.0, -1.5, 0.4
+# The commonest praise and blame is the least mistakable: so much more for each nat above this log frequency.
+PER_COMMONNESS, UNCOMMON = 0.3, -12.0
 # What a negation multiplies praise and blame by: "not good" says more than "not bad".
 NEGATED_PRAISE, NEGATED_BLAME = -0.8, -0.5
 # VADER scores these, but in most texts they are no verdict.
-NEUTRAL = frozenset("like no want please sure party pretty help play yes yeah fire cut pay share ok kind care".split())
+NEUTRAL = word_set("like no want please sure party pretty help play yes yeah fire cut pay share ok thank thanks")
 # A word's counts are blended with this many imagined ones, which follow what is known of it or of words of its form.
 IMAGINED_COUNTS = 6.0
 # A word seen less often is not saved: a smaller model against rare markers.
@@ -116,8 +119,11 @@ def _known_odds(feature: str) -> float:
     words = feature.removeprefix("!")
     if is_negator(words):
         return NEGATOR
+    if words in GRUDGING:
+        return -WEAK_WORD
     if words in senses():
-        plain = PLAIN_WORD + PER_VALENCE * abs(valence(words))
+        commonness = max(0.0, look_up(words).log_frequency - UNCOMMON)
+        plain = PLAIN_WORD + PER_VALENCE * abs(valence(words)) + PER_COMMONNESS * commonness
         odds = max((sense.polarity * (WEAK_WORD if sense.is_weak else plain) for sense in senses()[words]), key=abs)
     else:
         odds = 0.0 if words in NEUTRAL else PER_VALENCE * valence(words)

@@ -9,13 +9,12 @@ from typing import Any
 import numpy
 import srsly
 import torch
-from thinc.api import Optimizer
 
 from ...errors import SmertiError
-from ..fine_tuning import choose_parameters
-from ..learning import Adam, training_mode
+from ..learning import training_mode
 from ..masked_lm import MaskedLM
 from ..pretrained import PretrainedShim
+from ..upper_layers import UpperLayers
 from .classifier import ClassifierWeights
 from .markers import Markers
 from .protocol import AttributeModel, Labelled
@@ -24,19 +23,16 @@ FORMAT = 1
 MARKERS_FILE = "markers.json"
 
 
-class MaskAndFill(AttributeModel):
+class MaskAndFill(UpperLayers, AttributeModel):
     def __init__(self, classifier: str, language_model: str) -> None:
+        self._shim = PretrainedShim(classifier, ClassifierWeights)
         self.language_model = MaskedLM(language_model)
-        super().__init__(
-            "mask_and_fill", shims=[PretrainedShim(classifier, ClassifierWeights)], layers=[self.language_model]
-        )
+        super().__init__("mask_and_fill", shims=[self._shim], layers=[self.language_model])
         self._markers: Markers | None = None
-        self._adam: Adam | None = None
-        self._adam_is_for: ClassifierWeights | None = None
 
     @property
     def classifier(self) -> ClassifierWeights:
-        return self.shims[0].weights
+        return self._shim.weights
 
     @property
     def labels(self) -> Sequence[str]:
@@ -51,7 +47,7 @@ class MaskAndFill(AttributeModel):
     def load(self) -> None:
         if not self.labels:
             raise SmertiError(
-                f"{self.shims[0].name!r} is no text classifier, so it knows no attribute. Name a classifier, or "
+                f"{self._shim.name!r} is no text classifier, so it knows no attribute. Name a classifier, or "
                 "train this one with `spacy project run train_rewriter`."
             )
         self.language_model.load()
@@ -59,15 +55,16 @@ class MaskAndFill(AttributeModel):
     def classify(self, texts: Sequence[str]) -> numpy.ndarray:
         return self.classifier.classify(texts)
 
+    def own_weights(self) -> ClassifierWeights:
+        return self._shim.own_weights()
+
     def start_training(self, examples: Iterable[Labelled]) -> None:
         markers = Markers.count(examples)
-        self.shims[0].own_weights().relabel(markers.labels)
+        self.own_weights().relabel(markers.labels)
         self._markers, self._adam_is_for = markers, None
 
     def learn(self, examples: Sequence[Labelled], dropout: float) -> float:
-        weights = self.shims[0].own_weights()
-        if self._adam_is_for is not weights:
-            self._adam, self._adam_is_for = Adam([(choose_parameters(weights.network), 1.0)]), weights
+        weights = self._trainable()
         columns = torch.tensor([weights.labels.index(label) for _, label in examples], device=weights.network.device)
         total = 0.0
         with training_mode(weights.network, dropout):
@@ -76,10 +73,6 @@ class MaskAndFill(AttributeModel):
                 loss.backward()
                 total += loss.item()
         return total
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        if self._adam:
-            self._adam.step(optimizer)
 
     def _saved_markers(self) -> dict[str, Any]:
         return {"format": FORMAT, "labels": list(self.markers.labels), "counts": self.markers.counts}
@@ -93,12 +86,12 @@ class MaskAndFill(AttributeModel):
 
     def to_disk(self, path: Path | str) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        self.shims[0].to_disk(Path(path, "classifier"))
+        self._shim.to_disk(Path(path, "classifier"))
         self.language_model.to_disk(Path(path, "language_model"))
         srsly.write_json(Path(path, MARKERS_FILE), self._saved_markers(), indent=0)
 
     def from_disk(self, path: Path | str) -> MaskAndFill:
-        self.shims[0].from_disk(Path(path, "classifier"))
+        self._shim.from_disk(Path(path, "classifier"))
         self.language_model.from_disk(Path(path, "language_model"))
         try:
             saved = srsly.read_json(Path(path, MARKERS_FILE))
@@ -108,12 +101,12 @@ class MaskAndFill(AttributeModel):
         return self
 
     def to_bytes(self) -> bytes:
-        models = {"classifier": self.shims[0].to_bytes(), "language_model": self.language_model.to_bytes()}
+        models = {"classifier": self._shim.to_bytes(), "language_model": self.language_model.to_bytes()}
         return srsly.msgpack_dumps({**models, **self._saved_markers()})
 
     def from_bytes(self, bytes_data: bytes) -> MaskAndFill:
         saved: Any = srsly.msgpack_loads(bytes_data)
-        self.shims[0].from_bytes(saved["classifier"])
+        self._shim.from_bytes(saved["classifier"])
         self.language_model.from_bytes(saved["language_model"])
         self._restore_markers(saved)
         return self
