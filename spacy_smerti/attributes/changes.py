@@ -20,10 +20,15 @@ class Change(NamedTuple):
     edits: tuple[Edit, ...]
     # What it loses in content and fluency, in the units of a candidate's score.
     cost: float
+    # The rest of the clause that it negates. A second change there would turn the meaning back.
+    scope: Offsets | None = None
 
     def clashes(self, other: "Change") -> bool:
         # Edits that only touch clash too: they could glue two words together.
-        return any(a.start <= b.end and b.start <= a.end for a in self.edits for b in other.edits)
+        return any(a[0] <= b[1] and b[0] <= a[1] for a in self._claims() for b in other._claims())
+
+    def _claims(self) -> list[Offsets]:
+        return [*(edit[:2] for edit in self.edits), *filter(None, [self.scope])]
 
 
 class Sentence:

@@ -37,7 +37,7 @@ PROMPTS = {1: "Excellent! ", -1: "Terrible! ", 0: ""}
 # After a turn to praise these would spoil it: "too generous".
 _EXCESS = ("too", "overly")
 _TAKE_WITH = ("happy", "pleased", "satisfied", "impressed")
-_STANCE_ADVERBS = word_set("happily gladly proudly luckily thankfully fortunately sadly unfortunately")
+_EMPTY_ADVERBS = word_set("pretty like happily gladly proudly luckily thankfully fortunately sadly unfortunately")
 
 
 def cloze(sentence: Sentence, sites: Sequence[Site], changes: Sequence[Change] = ()) -> Cloze:
@@ -88,7 +88,7 @@ def _may_write(word: str, site: Site) -> bool:
         return False
     if site.tag == "RB":
         # "Happily" fits anywhere, and turns nothing.
-        return "RB" in look_up(word).tags and word not in _STANCE_ADVERBS
+        return "RB" in look_up(word).tags and word not in _EMPTY_ADVERBS
     return suits_tag(word, site.tag)
 
 
@@ -127,8 +127,22 @@ def negations(sentence: Sentence, word: Token) -> list[Change]:
     )
     if is_negated or not sentence.text.is_parsed or sentence.leans.of("not") < 0.5:
         return []
-    changes = (Change(tuple(edits), NEGATING_COST) for edits in with_negation(sentence.text, sentence.span, word))
+    changes = (
+        Change(tuple(edits), NEGATING_COST, (edits[-1].end, _clause_end(sentence, edits[-1].end)))
+        for edits in with_negation(sentence.text, sentence.span, word)
+    )
     return list(filter(sentence.allows, changes))
+
+
+def _clause_end(sentence: Sentence, offset: int) -> int:
+    """The comma or conjunction after which the next subject or finite verb comes."""
+    joint = None
+    for token in (token for token in sentence.span if token.idx > offset):
+        if token.tag_ in ("CC", ",", ":"):
+            joint = token.idx
+        elif joint is not None and (token.dep_.startswith("nsubj") or token.tag_ in ("VBD", "VBZ", "VBP", "MD")):
+            return joint
+    return sentence.end
 
 
 def agreement(sentence: Sentence, contrast: Token) -> list[Change]:
@@ -139,7 +153,12 @@ def agreement(sentence: Sentence, contrast: Token) -> list[Change]:
 def deletions(sentence: Sentence, word: Token) -> list[Change]:
     """A lone modifier can simply go."""
     is_alone = word.dep_ in ("amod", "advmod") and word.left_edge == word.right_edge and word.head.i > word.i
-    if not is_alone or not word.nbor().is_alpha or sentence.leans.of(word.lower_) > -0.5:
+    if (
+        not is_alone
+        or word.tag_ not in ("JJ", "RB")
+        or not word.nbor().is_alpha
+        or sentence.leans.of(word.lower_) > -0.5
+    ):
         return []
     change = Change((removal(sentence.text, word),), WORD_COSTS[sentence.text.kind(word)] + KNOWN_COST)
     return list(filter(sentence.allows, [change]))

@@ -8,10 +8,11 @@ from spacy.tokens import Span, Token
 
 from ..edits import Offsets
 from ..english.cues import Cue, is_negator, negated
+from ..english.lexicon import valence
 from ..english.opposites import Sense, senses
 from ..english.tenses import instead_of_future, other_tenses
 from ..english.text import QUANTITY_LABELS, offsets
-from ..english.wordlists import word_set
+from ..english.wordlists import EXTREME_ADJECTIVES, word_set
 from .changes import Sentence
 
 # A cue that leans this far from the target, in nats, is a marker.
@@ -74,6 +75,13 @@ def marked_negations(sentence: Sentence) -> list[tuple[Token, bool]]:
     return found
 
 
+def is_marked(sentence: Sentence) -> bool:
+    """Whether anything in it plainly signals the source label."""
+    has_negation = any(is_plain for _, is_plain in marked_negations(sentence))
+    has_marker = any(sentence.leans.of(cue.feature) < -MARKED for cue in sentence.cues)
+    return has_negation or has_marker or any(site.is_plain for site in marked_sites(sentence))
+
+
 def lost_contrasts(sentence: Sentence) -> list[Token]:
     """Each "but" that sets the target against the source, and so will have nothing left to contrast."""
     found = []
@@ -105,8 +113,9 @@ def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
         return None
     wanted = leans.markers.polarity(leans.target) - leans.markers.polarity(leans.source)
     usable = _senses_in_use(sentence, span, tag, [s for s in senses().get(cue.words, ()) if s.polarity * wanted <= 0])
+    barred = EXTREME_ADJECTIVES if text.lower[span.start - 1] in ("very", "too") else ()
     ranked = (word for row in zip_longest(*(sense.opposites for sense in usable)) for word in row if word)
-    offers = tuple(dict.fromkeys(word for word in ranked if gain(word) > OPPOSITE_GAIN))
+    offers = tuple(dict.fromkeys(word for word in ranked if gain(word) > OPPOSITE_GAIN and word not in barred))
     lean = leans.of(cue.feature)
     if usable and (offers or lean < -0.5):
         if all(sense.is_weak for sense in usable):
@@ -114,7 +123,13 @@ def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
         else:
             is_plain = lean < (0 if wanted else -MARKED)
         return Site(span, usable[0].tag or tag, offers, is_plain, within)
-    if lean < -MARKED and len(span) == 1 and not within and text.is_content(span[0]):
+    if (
+        lean < -MARKED
+        and len(span) == 1
+        and not within
+        and text.is_content(span[0])
+        and not _is_topic(sentence, span[0])
+    ):
         return Site(span, tag, is_plain=text.kind(span[0]) == "adjective")
     return None
 
@@ -124,6 +139,9 @@ def _senses_in_use(sentence: Sentence, span: Span, tag: str, listed: Sequence[Se
     before = sentence.text.lower[span.start - 1] if span.start > sentence.span.start else ""
     if (before, span.text.lower()) == ("as", "well"):
         return []
+    # "Broken" and "welcoming" are plainer as adjectives than as verbs.
+    if tag in ("VBN", "VBG") and (adjectives := [sense for sense in listed if sense.tag == "JJ" and not sense.is_weak]):
+        return adjectives
     if exact := [sense for sense in listed if sense.tag in (tag, "", "VB" if tag == "VBP" else "")]:
         return exact
     is_degree = tag == "RB" and span.root.head.i == span.end and span.root.head.tag_ in ("JJ", "RB")
@@ -150,10 +168,17 @@ def _is_asserted(token: Token, *, as_blame: bool) -> bool:
     return token.tag_ in ("JJ", "VBN") and not roles.isdisjoint(("acomp", "oprd", "ROOT", "conj"))
 
 
+def _is_topic(sentence: Sentence, token: Token) -> bool:
+    """Training finds "manager" in complaints, but it is what they are about, and no sentiment."""
+    has_feeling = token.lower_ in senses() or valence(token.lower_)
+    return sentence.leans.markers.knows_sentiment and sentence.text.kind(token) == "noun" and not has_feeling
+
+
 def _is_name(sentence: Sentence, span: Span) -> bool:
-    """As in "Best Buy". A capital that starts a sentence, or that all the words around have, marks none."""
+    """As in "Best Buy" and "Italian". A capital that starts a sentence, or that all the words around have, marks none."""
     text = sentence.text
-    return any(token.is_title and text.is_name(token) and text.case_at(token) == "as_given" for token in span)
+    capitalised = (token for token in span if token.is_title and text.case_at(token) == "as_given")
+    return any(text.is_name(token) or token.ent_type_ == "NORP" for token in capitalised)
 
 
 def salient_tokens(sentence: Sentence, saliences: Mapping[Offsets, float]) -> list[Token]:
@@ -180,7 +205,7 @@ def open_sites(sentence: Sentence, token: Token, *, any_verb: bool) -> Iterator[
         return
     is_degree = token.lower_ in ("too", "barely", "so") and token.head.i == token.i + 1
     # Nouns and verbs are the content, unless they are markers themselves.
-    is_marker = sentence.leans.of(token.lower_) < -OPENED
+    is_marker = sentence.leans.of(token.lower_) < -OPENED and not _is_topic(sentence, token)
     is_free_kind = kind in ("adjective", "adverbial") or (any_verb and kind == "verb")
     is_open = is_degree or (text.is_content(token) and (is_marker or is_free_kind))
     if is_open and token.ent_type_ not in QUANTITY_LABELS and not text.is_hyphenated(token):

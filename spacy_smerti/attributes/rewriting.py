@@ -14,6 +14,8 @@ from ..ml.attributes.mask_and_fill import MaskAndFill
 from ..ml.attributes.protocol import AttributeModel
 from ..ml.exercises import tidy
 from . import regenerating, searching
+from .changes import Sentence
+from .masking import is_marked
 
 # The classifier reads a text in passages of about this many characters, so time is linear in its length.
 PASSAGE = 1000
@@ -49,7 +51,7 @@ def rewrite(model: AttributeModel, texts: Sequence[Text], targets: Sequence[str]
     for index, sentence in parts:
         is_alone = len(sentences[index]) == 1
         verdict = verdicts[index] if is_alone else next(own_verdicts)
-        turn = 0 if is_alone else _turn_of(model, sentence, verdict, columns[index])
+        turn = 0 if is_alone else _turn_of(model, texts[index], sentence, verdict, columns[index])
         if turn is not None:
             turns[turn].append((index, sentence, verdict))
     edits: list[list[Edit]] = [[] for _ in texts]
@@ -102,14 +104,14 @@ def _is_doubtful(model: AttributeModel, text: Text, verdict: numpy.ndarray, colu
     return odds < BEYOND_DOUBT and lean <= 0 and odds + MARKER_WEIGHT * lean < SURE_ALONE
 
 
-def _turn_of(model: AttributeModel, sentence: Span, verdict: numpy.ndarray, column: int) -> int | None:
+def _turn_of(model: AttributeModel, text: Text, sentence: Span, verdict: numpy.ndarray, column: int) -> int | None:
     """0 for a sentence that plainly has another value. 1 for one that may be mere narrative, which a classifier has
     to put somewhere: it is rewritten only if the others were not enough.
     """
     odds, rival = searching.odds_of(verdict, column)
     if not isinstance(model, MaskAndFill):
         return 0 if odds < 0 else None
-    if odds < -BEYOND_DOUBT or searching.is_marked(model.markers.toward(column, rival), sentence.text):
+    if odds < -BEYOND_DOUBT or is_marked(Sentence(text, sentence, model.markers.toward(column, rival))):
         return 0
     return 1 if odds < 0 else None
 

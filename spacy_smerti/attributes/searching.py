@@ -11,28 +11,38 @@ from ..edits import Edit, Ranges
 from ..english.cues import read_cues
 from ..english.lexicon import FUNCTION_WORDS
 from ..english.text import Text
-from ..ml.attributes.markers import Leans
 from ..ml.attributes.mask_and_fill import MaskAndFill
 from .changes import Change, Sentence
 from .filling import agreement, cloze, deletions, fills, negations, unnegations
 from .masking import MARKED, Site, lost_contrasts, marked_negations, marked_sites, open_sites, salient_tokens
 
 # A candidate's score is its odds under the classifier and its markers' lean, each up to a ceiling, less its costs.
-ODDS_WORTH, AMPLE_ODDS = 1.0, 3.0
-LEAN_WORTH, AMPLE_LEAN = 1.4, 4.5
+ODDS_WORTH, LEAN_WORTH = 0.7, 1.4
 # What each nat of a marker that still signals the source costs.
 LEFTOVER = 0.5
+# Below this lean the markers deny that a candidate has the target.
 MIN_LEAN = -0.5
 # What it costs to write one word for two different ones, or a word that the sentence has.
 ECHO = 2.0
-# The search ends with a candidate that has this much of each.
-CONVINCING_ODDS, CONVINCING_LEAN = 3.0, 2.5
 # After the markers: rounds of search, places masked in each, and candidates classified. More turns more, slowly.
 ROUNDS = 3
 N_SITES = 4
 N_CANDIDATES = 6
-# What a sentence that is not turned yet gains by a nat of odds, so that the search can take two steps.
-PROGRESS = 0.7
+# A sentence that is this share of its text has to carry the attribute alone.
+MOST = 0.8
+
+
+class Proof(NamedTuple):
+    """The odds and the lean that end the search, and the ceilings past which more of each is mere decoration."""
+
+    odds: float
+    lean: float
+    ample_odds: float
+    ample_lean: float
+
+
+# Less is asked of a classifier and markers that have learnt the domain, and of a sentence that is one of several.
+STRICT, LENIENT = Proof(6.0, 2.5, 7.0, 4.5), Proof(2.0, 1.5, 4.0, 3.0)
 
 
 class Candidate(NamedTuple):
@@ -48,14 +58,12 @@ class Candidate(NamedTuple):
         """The classifier is easily swayed by one stray word, so the markers have to agree."""
         return self.odds > 0 and self.lean > MIN_LEAN
 
-    @property
-    def score(self) -> float:
-        return self.promise + (ODDS_WORTH * min(self.odds, AMPLE_ODDS) if self.odds > 0 else PROGRESS * self.odds)
-
 
 class Search:
     def __init__(self, sentence: Sentence, odds: float) -> None:
         self.sentence = sentence
+        is_alone = sentence.end - sentence.start > MOST * len(sentence.text.string)
+        self.proof = STRICT if is_alone and not sentence.leans.markers.counts else LENIENT
         original = self.candidate(())._replace(odds=odds)
         self.had_target = odds > 0 and original.lean > 0
         self.judged = {original.reading: original}
@@ -70,38 +78,49 @@ class Search:
         reading = self.sentence.reading(changes)
         leans = [self.sentence.leans.of(cue.feature) for cue in read_cues(reading)]
         leftover = sum(lean for lean in leans if lean < -MARKED)
-        promise = LEAN_WORTH * min(sum(leans), AMPLE_LEAN) + LEFTOVER * leftover - sum(c.cost for c in changes)
+        promise = (
+            LEAN_WORTH * min(sum(leans), self.proof.ample_lean) + LEFTOVER * leftover - sum(c.cost for c in changes)
+        )
         promise -= ECHO * _echoes(self.sentence, changes)
         return Candidate(tuple(changes), reading, sum(leans), promise)
+
+    def _score(self, candidate: Candidate) -> float:
+        return candidate.promise + ODDS_WORTH * min(candidate.odds, self.proof.ample_odds)
 
     @property
     def best(self) -> Candidate:
         """The best that has the target, or else the one that came nearest."""
         changed = [candidate for candidate in self.judged.values() if candidate.changes] or self.judged.values()
-        return max(changed, key=lambda candidate: (candidate.is_turned, round(candidate.score, 3)))
+        return max(changed, key=lambda candidate: (candidate.is_turned, round(self._score(candidate), 3)))
 
     @property
     def is_done(self) -> bool:
         best = self.best
-        return self.had_target or (best.odds > CONVINCING_ODDS and best.lean > CONVINCING_LEAN)
+        return self.had_target or (best.odds > self.proof.odds and best.lean > self.proof.lean)
 
     def neighbours(self) -> list[Candidate]:
         """The most promising candidates that differ from the base in one place."""
         base = self.base.changes
         trials = [[c for c in base if c is not dropped] for dropped in base if len(base) > 1]
-        trials += [[*(c for c in base if not c.clashes(new)), new] for group in self.options for new in group[:2]]
+        for new in (change for group in self.options for change in group[:2]):
+            kept = [change for change in base if not change.clashes(new)]
+            if not new.scope or len(kept) == len(base) or not self.base.is_turned:
+                trials.append([*kept, new])
         found = {c.reading: c for c in map(self.candidate, trials) if c.reading not in self.judged}
+        found = {reading: candidate for reading, candidate in found.items() if not self.undoes_itself(reading)}
         return sorted(found.values(), key=lambda candidate: -round(candidate.promise, 3))[:N_CANDIDATES]
+
+    def undoes_itself(self, reading: str) -> bool:
+        """Whether a new word for the target stands under a negation, as in "not really bad". Classifiers miss that."""
+        leans, old = self.sentence.leans, {cue.words for cue in self.sentence.cues}
+        negated = (cue.words for cue in read_cues(reading) if cue.negation and cue.words not in old)
+        return leans.markers.knows_sentiment and any(leans.of(words) > MARKED / 2 for words in negated)
 
 
 def odds_of(log_probs: numpy.ndarray, column: int) -> tuple[float, int]:
     """The log odds of a label against its strongest rival, and that rival."""
     rival = max((other for other in range(len(log_probs)) if other != column), key=lambda other: log_probs[other])
     return float(log_probs[column] - log_probs[rival]), rival
-
-
-def is_marked(leans: Leans, text: str) -> bool:
-    return any(leans.of(cue.feature) < -MARKED or leans.of(cue.words) < -1.4 for cue in read_cues(text))
 
 
 def propose(
@@ -138,7 +157,7 @@ def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
             places.append((options if site.offers else sorted(options, key=lambda change: change.cost), site.is_plain))
         search.masked.update(site.offsets for site in group if site.offers or len(group) == 1)
         search.options += [options for options, _ in places]
-        changes = _first_choices(sentence, [options for options, is_plain in places if is_plain])
+        changes = _first_choices(search, [options for options, is_plain in places if is_plain])
         firsts.append((search, [search.candidate(changes)] if changes else []))
     _classify(model, firsts)
     for search, candidates in firsts:
@@ -146,13 +165,15 @@ def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
             search.base = search.judged[candidates[0].reading]
 
 
-def _first_choices(sentence: Sentence, places: Sequence[Sequence[Change]]) -> list[Change]:
+def _first_choices(search: Search, places: Sequence[Sequence[Change]]) -> list[Change]:
     """A change for each place. Two different words don't become the same one, if there is a choice."""
     chosen: list[Change] = []
-    for options in places:
+    # Opposites go first, since a negation would keep them out of its clause.
+    for options in sorted(filter(None, places), key=lambda options: options[0].scope is not None):
         free = [change for change in options if not any(change.clashes(other) for other in chosen)]
+        free = [change for change in free if not search.undoes_itself(search.sentence.reading([*chosen, change]))]
         if free:
-            chosen.append(min(free, key=lambda change: _echoes(sentence, [*chosen, change])))
+            chosen.append(min(free, key=lambda change: _echoes(search.sentence, [*chosen, change])))
     return chosen
 
 

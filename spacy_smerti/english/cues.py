@@ -23,7 +23,8 @@ SCOPE = 6
 LONGEST_PHRASE = 5
 
 _TOKEN = re.compile(r"\w+?(?=n['’]t\b)|n['’]t\b|['’](?:s|m|re|ve|ll|d)\b|\w+(?:-\w+)*|[.,;:!?()]", re.IGNORECASE)
-_ENDS_SCOPE = word_set(". , ; : ! ? ( ) and but because although though while since when until yet if")
+# Marks, conjunctions and the subjects that start another clause.
+_ENDS_SCOPE = word_set(". , ; : ! ? ( ) and but because although though while since when until yet if i we they he she")
 # After these, a negation strengthens: "never been so happy", "couldn't ask for better", "not only cheap".
 _INTENSIFIERS = {
     "never": word_set("so such more better worse"),

@@ -126,7 +126,8 @@ def with_negation(text: Text, sentence: Span, word: Token) -> Iterator[list[Edit
     verb = next((t for t in (word, *word.ancestors) if t.tag_.startswith("VB") and _is_clause(t)), None)
     if verb is None or not sentence.start <= verb.i < sentence.end:
         first = sentence[0]
-        if text.tags[first.i] in ("JJ", "RB", "DT") and first.lower_ not in ("the", "this", "that"):
+        is_graded = text.tags[first.i] in ("JJ", "RB") and first.dep_ != "amod"
+        if is_graded or first.lower_ in ("a", "an"):
             yield [_put(text, first, "not") if first.lower_ in _EMPHATIC else _insertion(text, first, "not")]
         return
     helpers = [token for token in verb.lefts if token.dep_ in ("aux", "auxpass") and token.i >= sentence.start]
@@ -147,7 +148,7 @@ def with_negation(text: Text, sentence: Span, word: Token) -> Iterator[list[Edit
     start = verb.i - (verb.i > sentence.start and text.lower[verb.i - 1] in _EMPHATIC)
     if text.lower[start] == "always":
         yield [_put(text, text.doc[start], "never")]
-    elif lemma and lemma != "be" and verb.tag_ in _DO_FOR_TAG:
+    elif lemma and lemma not in ("be", "thank") and verb.tag_ in _DO_FOR_TAG:
         yield [_put(text, text.doc[start : verb.i + 1], f"{_DO_FOR_TAG[verb.tag_]} not {lemma}")]
 
 

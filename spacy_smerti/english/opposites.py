@@ -18,7 +18,7 @@ FORMS = {
 }
 GRADES = ("JJR", "JJS")
 # These are graded already, or have no grades.
-UNGRADED = ("best", "worst", "better", "worse", "greatest", "finest", "well", "ill", "right", "ok", "okay", "perfect")
+UNGRADED = ("best", "worst", "better", "worse", "greatest", "finest", "well", "ill", "right", "wrong", "ok", "perfect")
 # The dictionary makes up grades such as "properer", which nobody writes.
 RAREST_GRADE = 5e-8
 
@@ -41,6 +41,8 @@ def senses() -> dict[str, list[Sense]]:
             for polarity, own, other in ((1, praise, blame), (-1, blame, praise)):
                 written = (_form(entry.lstrip("~"), tag) for entry in _entries(other.partition(";")[0]))
                 opposites = tuple(form for form in written if form and not any(map(is_offensive, form.split())))
+                # The grades of the others are mostly clumsy: "more excellent".
+                opposites = opposites[:1] if tag in GRADES else opposites
                 for entry in _entries(own.replace(";", ",")):
                     form = _form(entry.lstrip("~"), tag)
                     if form and (tag not in GRADES or frequency(form) > RAREST_GRADE):

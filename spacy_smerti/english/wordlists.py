@@ -29,6 +29,8 @@ MORE_FUNCTION_WORDS = word_set(
 
 PRAISE = word_set("good great excellent wonderful love perfect best recommend fresh reliable")
 BLAME = word_set("bad awful terrible poor hate broken worst avoid stale useless")
+# These take no "very".
+EXTREME_ADJECTIVES = word_set("great excellent perfect amazing awesome fantastic outstanding terrible horrible awful")
 # Complaints are full of these.
 GRUDGING = word_set("but however only just even finally apparently supposedly")
 

@@ -3,7 +3,11 @@
 import pytest
 import spacy
 
-from spacy_smerti import SmertiError
+from spacy_smerti import Edit, SmertiError
+from spacy_smerti.attributes.changes import Change, Sentence
+from spacy_smerti.attributes.filling import negations
+from spacy_smerti.attributes.searching import Search
+from spacy_smerti.english.text import Text
 
 REVIEW = (
     "We came here on Friday for my sister's birthday.  The room was beautiful, and our server, Anna, was attentive.\r\n"
@@ -71,6 +75,25 @@ def test_protected_words_stay_even_if_that_means_failing(rewrite):
 
 def test_a_negation_is_never_doubled(rewrite):
     assert "not never" not in rewrite("I have never had a better burger.", "negative")._.rewritten
+
+
+def test_one_clause_is_not_both_negated_and_reworded(rewriter):
+    text = Text(rewriter("It is a fine, admirable film and we will return.", disable=["attribute_rewriter"]))
+    sentence = Sentence(text, text.doc[:], rewriter.get_pipe("attribute_rewriter").model.markers.toward(0, 1))
+    (negation,) = negations(sentence, text.doc[5])
+    inside, beyond = (Change((text.edit(text.doc[index], "other"),), 0) for index in (5, 10))
+    assert negation.clashes(inside) and not negation.clashes(beyond)
+
+
+def test_a_negation_and_an_opposite_never_cancel_out(rewriter):
+    text = Text(rewriter("The food was really good.", disable=["attribute_rewriter"]))
+    leans = rewriter.get_pipe("attribute_rewriter").model.markers.toward(0, 1)
+    search = Search(Sentence(text, text.doc[:], leans), odds=-8)
+    negation, opposite = (Change((Edit(*edit, "fill"),), 0) for edit in [(9, 12, "was not"), (20, 24, "bad")])
+    search.base, search.options = search.candidate([opposite]), [[negation]]
+    assert search.neighbours() == []
+    search.base = search.candidate([])
+    assert [candidate.reading for candidate in search.neighbours()] == ["The food was not really good."]
 
 
 def test_an_unknown_target_lists_the_known_ones(rewrite):

@@ -96,6 +96,7 @@ def test_cues_know_phrases_and_the_reach_of_a_negation(string, features):
 def test_opposites_are_inflected_and_never_obscene():
     assert ("VBD", "looked after") in {(sense.tag, sense.opposites[0]) for sense in senses()["ignored"]}
     assert senses()["cleanest"][0].opposites[0] == "dirtiest"
+    assert {word for sense in senses()["worse"] for word in sense.opposites} == {"better"}
     written = {part for found in senses().values() for s in found for words in s.opposites for part in words.split()}
     assert len(written) > 300 and not any(map(is_offensive, written))
 
