@@ -19,14 +19,12 @@ from .masking import Site
 # Costs, in the units of a candidate's score. A known counterpart loses no content; other words do.
 KNOWN_COST, RANK_COST = 0.3, 0.25
 WORD_COSTS = {"noun": 3.0, "verb": 2.0, "adjective": 1.0, "adverbial": 0.8, None: 0.6}
-# The power to which the costs of a phrase's words are raised: its second word matters less than its first.
-PHRASE_DISCOUNT = 0.85
 INSERTION_COST = 1.0
 UNNEGATING_COST, NEGATING_COST = 0.5, 2.2
 # What a nat of the language model's surprise costs. It counts for less where the fill is known to fit.
-SURPRISE, SURPRISE_AT_KNOWN = 0.45, 0.15
+SURPRISE, SURPRISE_AT_KNOWN = 0.65, 0.35
 # A guess needs this log probability, and this lean toward the target.
-MIN_LOG_PROB, MIN_INSERTED_LOG_PROB, MIN_LEAN = -6.5, -8.0, 2.2
+MIN_LOG_PROB, MIN_INSERTED_LOG_PROB, MIN_LEAN = -6.5, -7.5, 2.2
 # For an offer that is too long for one mask.
 UNSCORED = -8.0
 # What a nat of lean is worth in choosing among fills, and the most that counts.
@@ -68,7 +66,7 @@ def fills(sentence: Sentence, site: Site, guesses: Guesses) -> list[Change]:
         for rank, offer in enumerate(site.offers)
     }
     if not site.offers:
-        lost = sum(WORD_COSTS[text.kind(token)] for token in site.span) ** PHRASE_DISCOUNT or INSERTION_COST
+        lost = sum(WORD_COSTS[text.kind(token)] for token in site.span) or INSERTION_COST
         present = set(text.lower[sentence.span.start : sentence.span.end])
         for word, log_prob in log_probs.items():
             is_likely = (

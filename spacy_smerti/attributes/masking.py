@@ -117,7 +117,7 @@ def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
     ranked = (word for row in zip_longest(*(sense.opposites for sense in usable)) for word in row if word)
     offers = tuple(dict.fromkeys(word for word in ranked if gain(word) > OPPOSITE_GAIN and word not in barred))
     lean = leans.of(cue.feature)
-    if usable and (offers or lean < -0.5):
+    if usable and (offers or (lean < -0.5 and span.root.pos_ != "AUX")):
         if all(sense.is_weak for sense in usable):
             is_plain = lean < (0 if _is_asserted(span.root, as_blame=wanted > 0) else -MARKED)
         else:
@@ -175,7 +175,7 @@ def _is_topic(sentence: Sentence, token: Token) -> bool:
 
 
 def _is_name(sentence: Sentence, span: Span) -> bool:
-    """As in "Best Buy" and "Italian". A capital that starts a sentence, or that all the words around have, marks none."""
+    """As in "Best Buy" and "Italian". A capital that starts a sentence, or that all nearby words have, marks none."""
     text = sentence.text
     capitalised = (token for token in span if token.is_title and text.case_at(token) == "as_given")
     return any(text.is_name(token) or token.ent_type_ == "NORP" for token in capitalised)

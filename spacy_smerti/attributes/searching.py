@@ -12,6 +12,7 @@ from ..english.cues import read_cues
 from ..english.lexicon import FUNCTION_WORDS
 from ..english.text import Text
 from ..ml.attributes.mask_and_fill import MaskAndFill
+from ..ml.protocol import Guesses
 from .changes import Change, Sentence
 from .filling import agreement, cloze, deletions, fills, negations, unnegations
 from .masking import MARKED, Site, lost_contrasts, marked_negations, marked_sites, open_sites, salient_tokens
@@ -152,9 +153,7 @@ def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
         places = [(unnegations(sentence, negator), is_plain) for negator, is_plain in marked_negations(sentence)]
         places += [(agreement(sentence, contrast), True) for contrast in lost_contrasts(sentence)]
         for site, guesses in zip(group, next(answers) if group else (), strict=True):
-            negated = negations(sentence, site.span[0]) if site.tag.startswith("VB") or not site.offers else []
-            options = [*fills(sentence, site, guesses), *negated]
-            places.append((options if site.offers else sorted(options, key=lambda change: change.cost), site.is_plain))
+            places.append((_options(sentence, site, guesses, is_only=len(group) == 1), site.is_plain))
         search.masked.update(site.offsets for site in group if site.offers or len(group) == 1)
         search.options += [options for options, _ in places]
         changes = _first_choices(search, [options for options, is_plain in places if is_plain])
@@ -163,6 +162,16 @@ def _change_markers(model: MaskAndFill, searches: Sequence[Search]) -> None:
     for search, candidates in firsts:
         if candidates:
             search.base = search.judged[candidates[0].reading]
+
+
+def _options(sentence: Sentence, site: Site, guesses: Guesses, *, is_only: bool) -> list[Change]:
+    """A negation can stand in for an opposite that is missing, or that would read badly."""
+    options, word = fills(sentence, site, guesses), site.span[0]
+    is_verdict = is_only and word.dep_ == "acomp" and not word.n_lefts
+    if not site.offers or is_verdict:
+        negated = negations(sentence, word)
+        return [*negated, *options] if negated and options and negated[0].cost < options[0].cost else options + negated
+    return options + negations(sentence, word) if site.tag.startswith("VB") else options
 
 
 def _first_choices(search: Search, places: Sequence[Sequence[Change]]) -> list[Change]:

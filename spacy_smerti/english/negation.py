@@ -98,9 +98,10 @@ def _affirm_auxiliary(text: Text, sentence: Span, auxiliary: Token, negator: Tok
         # "Did not like" becomes "liked".
         phrase, verb = text.doc[auxiliary.i : rest[0].i + 1], inflect(rest[0].lower_, _DO[whole])
         yield [_put(text, phrase, verb)]
-        yield [_put(text, phrase, f"{'definitely' if whole == 'do' else 'really'} {verb}")]
+        if whole == "do":
+            yield [_put(text, phrase, f"definitely {verb}")]
     yield [_put(text, both, whole)]
-    if rest and whole not in _DO and rest[0].tag_ in ("VB", "JJ", "VBN", "VBG", "DT"):
+    if rest and (rest[0].tag_ == "JJ" or whole in ("will", "would", "'ll", "’ll")):
         yield [_put(text, both, f"{whole} {'very' if rest[0].tag_ == 'JJ' else 'definitely'}")]
 
 
