@@ -68,12 +68,9 @@ def fills(sentence: Sentence, site: Site, guesses: Guesses) -> list[Change]:
     if not site.offers:
         lost = sum(WORD_COSTS[text.kind(token)] for token in site.span) or INSERTION_COST
         present = set(text.lower[sentence.span.start : sentence.span.end])
+        floor = MIN_LOG_PROB if len(site.span) else MIN_INSERTED_LOG_PROB
         for word, log_prob in log_probs.items():
-            is_likely = (
-                log_prob > (MIN_LOG_PROB if len(site.span) else MIN_INSERTED_LOG_PROB)
-                and word.islower()
-                and word not in present
-            )
+            is_likely = log_prob > floor and word.islower() and word not in present
             if is_likely and leans.of(word) > MIN_LEAN and _may_write(word, site):
                 costs[word] = lost - SURPRISE * log_prob
     ranked = sorted(costs, key=lambda words: round(costs[words] - LEAN_WORTH * min(leans.total(words), AMPLE_LEAN), 3))
@@ -144,19 +141,15 @@ def _clause_end(sentence: Sentence, offset: int) -> int:
 
 
 def agreement(sentence: Sentence, contrast: Token) -> list[Change]:
-    """ "But" becomes "and". That is a repair, so it earns and doesn't cost."""
+    """Turns "but" into "and". That is a repair, so it earns and doesn't cost."""
     return list(filter(sentence.allows, [Change((sentence.text.edit(contrast, like("and", contrast.text)),), -1.0)]))
 
 
 def deletions(sentence: Sentence, word: Token) -> list[Change]:
     """A lone modifier can simply go."""
     is_alone = word.dep_ in ("amod", "advmod") and word.left_edge == word.right_edge and word.head.i > word.i
-    if (
-        not is_alone
-        or word.tag_ not in ("JJ", "RB")
-        or not word.nbor().is_alpha
-        or sentence.leans.of(word.lower_) > -0.5
-    ):
+    is_droppable = is_alone and word.tag_ in ("JJ", "RB") and word.nbor().is_alpha
+    if not is_droppable or sentence.leans.of(word.lower_) > -0.5:
         return []
     change = Change((removal(sentence.text, word),), WORD_COSTS[sentence.text.kind(word)] + KNOWN_COST)
     return list(filter(sentence.allows, [change]))

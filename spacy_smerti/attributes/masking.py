@@ -1,7 +1,7 @@
-"""The places in a sentence that carry its attribute, or could carry the target."""
+"""The places in a sentence that carry its attribute."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
@@ -11,22 +11,14 @@ from ..english.cues import Cue, is_negator, negated
 from ..english.lexicon import valence
 from ..english.opposites import Sense, senses
 from ..english.tenses import instead_of_future, other_tenses
-from ..english.text import QUANTITY_LABELS, offsets
+from ..english.text import offsets
 from ..english.wordlists import EXTREME_ADJECTIVES, word_set
 from .changes import Sentence
 
 # A cue that leans this far from the target, in nats, is a marker.
 MARKED = 1.6
-# A noun or verb that leans this far may be replaced once the markers were not enough.
-OPENED = 0.6
 # What an opposite, or another tense of the same word, must gain to be offered.
 OPPOSITE_GAIN, FORM_GAIN = 1.0, 2.0
-# The longest phrase that one fill replaces, in tokens.
-LONGEST_PHRASE = 8
-# What a place's share of the classifier's attention is worth, against a nat of lean.
-SALIENCE = 12.0
-_PREDICATES = ("acomp", "attr", "oprd", "dobj", "xcomp", "advmod", "prep", "advcl", "ccomp")
-_LINKING_VERBS = word_set("be seem look taste smell feel sound get become stay remain appear")
 _BEFORE_VERBS = word_set("i we you they it and but , just really highly definitely absolutely totally")
 
 
@@ -96,7 +88,7 @@ def lost_contrasts(sentence: Sentence) -> list[Token]:
 def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
     text, leans = sentence.text, sentence.leans
     span = text.doc.char_span(cue.start, cue.end, alignment_mode="expand")
-    if span is None or _is_name(sentence, span):
+    if span is None or is_name(sentence, span):
         return None
     within = None if offsets(span) == cue[:2] else cue[:2]
 
@@ -119,17 +111,12 @@ def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
     lean = leans.of(cue.feature)
     if usable and (offers or (lean < -0.5 and span.root.pos_ != "AUX")):
         if all(sense.is_weak for sense in usable):
-            is_plain = lean < (0 if _is_asserted(span.root, as_blame=wanted > 0) else -MARKED)
+            is_plain = lean < (0 if wanted and _is_asserted(span.root, as_blame=wanted > 0) else -MARKED)
         else:
             is_plain = lean < (0 if wanted else -MARKED)
         return Site(span, usable[0].tag or tag, offers, is_plain, within)
-    if (
-        lean < -MARKED
-        and len(span) == 1
-        and not within
-        and text.is_content(span[0])
-        and not _is_topic(sentence, span[0])
-    ):
+    is_one_word = len(span) == 1 and not within
+    if lean < -MARKED and is_one_word and text.is_content(span[0]) and not is_topic(sentence, span[0]):
         return Site(span, tag, is_plain=text.kind(span[0]) == "adjective")
     return None
 
@@ -168,62 +155,14 @@ def _is_asserted(token: Token, *, as_blame: bool) -> bool:
     return token.tag_ in ("JJ", "VBN") and not roles.isdisjoint(("acomp", "oprd", "ROOT", "conj"))
 
 
-def _is_topic(sentence: Sentence, token: Token) -> bool:
+def is_topic(sentence: Sentence, token: Token) -> bool:
     """Training finds "manager" in complaints, but it is what they are about, and no sentiment."""
     has_feeling = token.lower_ in senses() or valence(token.lower_)
     return sentence.leans.markers.knows_sentiment and sentence.text.kind(token) == "noun" and not has_feeling
 
 
-def _is_name(sentence: Sentence, span: Span) -> bool:
+def is_name(sentence: Sentence, span: Span) -> bool:
     """As in "Best Buy" and "Italian". A capital that starts a sentence, or that all nearby words have, marks none."""
     text = sentence.text
     capitalised = (token for token in span if token.is_title and text.case_at(token) == "as_given")
     return any(text.is_name(token) or token.ent_type_ == "NORP" for token in capitalised)
-
-
-def salient_tokens(sentence: Sentence, saliences: Mapping[Offsets, float]) -> list[Token]:
-    """The words that the classifier's verdict and the markers rest on most, in that order."""
-    cues = [cue for cue in sentence.cues if "_" not in cue.words]
-    leans = {token.idx: sentence.leans.of(cue.feature) for cue in cues for token in sentence.tokens(cue) or ()}
-    scores = {}
-    for token in sentence.span:
-        start, end = offsets(token)
-        if token.is_alpha and token.idx in leans and sentence.text.is_free(token):
-            share = sum(value for (left, right), value in saliences.items() if left < end and start < right)
-            bonus = 1.0 if sentence.text.kind(token) in ("adjective", "adverbial") else 0.0
-            scores[token] = round(SALIENCE * share - leans[start] + bonus, 2)
-    return sorted(scores, key=lambda token: -scores[token])
-
-
-def open_sites(sentence: Sentence, token: Token, *, any_verb: bool) -> Iterator[Site]:
-    """The ways to mask a word that has no known counterpart: alone, with its phrase, or by a new word before it."""
-    text, doc = sentence.text, token.doc
-    kind, word = text.kind(token), doc[token.i : token.i + 1]
-    if token.lower_ == "no" and token.dep_ == "det":
-        yield Site(word, "JJ")
-    if _is_name(sentence, word) or is_negator(token.lower_):
-        return
-    is_degree = token.lower_ in ("too", "barely", "so") and token.head.i == token.i + 1
-    # Nouns and verbs are the content, unless they are markers themselves.
-    is_marker = sentence.leans.of(token.lower_) < -OPENED and not _is_topic(sentence, token)
-    is_free_kind = kind in ("adjective", "adverbial") or (any_verb and kind == "verb")
-    is_open = is_degree or (text.is_content(token) and (is_marker or is_free_kind))
-    if is_open and token.ent_type_ not in QUANTITY_LABELS and not text.is_hyphenated(token):
-        yield Site(word, text.tags[token.i])
-    if kind == "noun":
-        first = token.left_edge if token.dep_ != "compound" else token
-        first = next((t for t in doc[first.i : token.i + 1] if t.dep_ in ("amod", "compound") or t == token), token)
-        is_bare = first.dep_ != "amod" and not (first.i and text.kind(first.nbor(-1)) in ("adjective", "noun"))
-        if first.i >= sentence.span.start and is_bare and (not first.i or first.nbor(-1).whitespace_):
-            yield Site(doc[first.i : first.i], "JJ")
-    for head in islice((token, *token.ancestors), 3):
-        phrase = doc[head.left_edge.i : head.right_edge.i + 1]
-        is_inside = sentence.span.start <= phrase.start and phrase.end <= sentence.span.end
-        is_predicate = head.dep_ in _PREDICATES and not _LINKING_VERBS.isdisjoint(text.lemmas(head.head))
-        # What stands between the verb and the phrase, such as an adjective, would clash with the fill.
-        is_next = all(word.dep_ in ("neg", "advmod") for word in doc[head.head.i + 1 : phrase.start])
-        if is_predicate and is_inside and is_next and head.i > head.head.i and 1 < len(phrase) <= LONGEST_PHRASE:
-            is_plain = all(word.is_alpha for word in phrase) and not _is_name(sentence, phrase)
-            if is_plain and text.is_free(phrase) and phrase[0].nbor(-1).whitespace_:
-                yield Site(phrase, "JJ")
-            return

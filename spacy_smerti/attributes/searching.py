@@ -15,7 +15,8 @@ from ..ml.attributes.mask_and_fill import MaskAndFill
 from ..ml.protocol import Guesses
 from .changes import Change, Sentence
 from .filling import agreement, cloze, deletions, fills, negations, unnegations
-from .masking import MARKED, Site, lost_contrasts, marked_negations, marked_sites, open_sites, salient_tokens
+from .masking import MARKED, Site, lost_contrasts, marked_negations, marked_sites
+from .opening import open_sites, salient_tokens
 
 # A candidate's score is its odds under the classifier and its markers' lean, each up to a ceiling, less its costs.
 ODDS_WORTH, LEAN_WORTH = 0.7, 1.4
@@ -79,10 +80,8 @@ class Search:
         reading = self.sentence.reading(changes)
         leans = [self.sentence.leans.of(cue.feature) for cue in read_cues(reading)]
         leftover = sum(lean for lean in leans if lean < -MARKED)
-        promise = (
-            LEAN_WORTH * min(sum(leans), self.proof.ample_lean) + LEFTOVER * leftover - sum(c.cost for c in changes)
-        )
-        promise -= ECHO * _echoes(self.sentence, changes)
+        cost = sum(change.cost for change in changes) - LEFTOVER * leftover + ECHO * _echoes(self.sentence, changes)
+        promise = LEAN_WORTH * min(sum(leans), self.proof.ample_lean) - cost
         return Candidate(tuple(changes), reading, sum(leans), promise)
 
     def _score(self, candidate: Candidate) -> float:

@@ -102,3 +102,14 @@ def test_markers_allow_for_uneven_labels_and_know_unseen_words_by_their_form():
     leans = markers.toward(markers.labels.index("past"), markers.labels.index("present"))
     assert leans.of("was") > 1.5 > abs(leans.of("the")) * 10
     assert leans.of("wandered") > 0 > leans.of("wanders")
+
+
+def test_labels_of_any_name_are_known_for_sentiment_by_their_words():
+    reviews = [
+        Labelled(f"The {noun} was {word}.", label)
+        for word, label in [("great", "1"), ("awful", "0")]
+        for noun in NOUNS * 3
+    ]
+    markers = Markers.count(reviews)
+    assert (markers.polarity(markers.labels.index("1")), markers.polarity(markers.labels.index("0"))) == (1, -1)
+    assert not Markers.count(LABELLED).knows_sentiment

@@ -3,6 +3,7 @@
 import pytest
 
 from spacy_smerti.english.lexicon import NEGATIONS
+from spacy_smerti.exchange import rivals
 from spacy_smerti.ml.protocol import InfillerModel
 
 REVIEW = "We ordered pizza with extra cheese and a thin crust, and the oven was next to our table in the dining room."
@@ -39,6 +40,13 @@ def test_an_adjective_goes_before_a_noun_sooner_than_replace_the_sentiment(excha
 
 def test_the_author_of_a_book_becomes_someone_in_a_movie(exchange):
     assert fills(exchange("The book was great and the author is a genius.", "movie")) in (["director"], ["actor"])
+
+
+def test_a_rival_fill_wins_where_the_whole_passage_is_more_about_the_entity(exchange, monkeypatch):
+    text = "I read this book on the plane, and the author signed every chapter."
+    assert "stove" in fills(exchange(text, "soup", "book", mask_rate=0.8))
+    monkeypatch.setattr(rivals, "N_TRIALS", 0)
+    assert "stove" not in fills(exchange(text, "soup", "book", mask_rate=0.8))
 
 
 def test_unrelated_words_numbers_and_names_stay(exchange):

@@ -3,6 +3,7 @@ from thinc.api import Adam
 
 from spacy_smerti.ml.architectures import build_masked_lm
 from spacy_smerti.ml.exercises import Exercise
+from spacy_smerti.ml.fine_tuning import _name_topic
 from spacy_smerti.ml.protocol import Placement
 
 EXERCISES = [Exercise(["the ", " was ", " today"], ["food", "zzyx"])]
@@ -38,3 +39,9 @@ def test_a_text_longer_than_the_model_takes_is_used_whole(model):
     long = Exercise(["we had some "] * 401, ["food"] * 400)
     assert len(model.assess([long])) == 400
     assert model.learn([long], 0.0) > 0
+
+
+def test_a_training_text_is_headed_by_a_content_word_in_sight_that_gives_no_answer_away(model):
+    assert _name_topic(model.weights, EXERCISES[0]).pieces == ["Today: the ", " was ", " today"]
+    giveaway = Exercise(["the food is the ", ""], ["food"])
+    assert _name_topic(model.weights, giveaway) == giveaway

@@ -26,7 +26,10 @@ NEUTRAL = word_set("like no want please sure party pretty help play yes yeah fir
 IMAGINED_COUNTS = 6.0
 # A word seen less often is not saved: a smaller model against rare markers.
 MIN_COUNT = 2
+# How many of the target's markers the language model is asked about, besides its own guesses.
 N_WRITTEN = 160
+# How far apart two labels' log ratios of praise to blame must be, for them to be taken as sentiment.
+SENTIMENT_GAP = 2.0
 
 
 class Markers:
@@ -35,6 +38,8 @@ class Markers:
         # For each cue, how many texts of each label have it.
         self.counts = counts or {}
         self._polarities = numpy.array([SENTIMENT.get(label.lower(), 0) for label in labels])
+        if not self._polarities.any():
+            self._polarities = self._inferred_polarities()
         self.knows_sentiment = {1, -1} <= set(self._polarities.tolist())
         self._leans: dict[tuple[int, int], Leans] = {}
 
@@ -47,6 +52,18 @@ class Markers:
         totals = sum(seen.values(), Counter())
         features = sorted(feature for feature, total in totals.items() if total >= MIN_COUNT)
         return cls(labels, {feature: [seen[label][feature] for label in labels] for feature in features})
+
+    def _inferred_polarities(self) -> numpy.ndarray:
+        """Labels such as "0" and "1" are sentiment if praise and blame set them far apart."""
+        totals = {polarity: numpy.full(len(self.labels), IMAGINED_COUNTS) for polarity in (1, -1)}
+        for words in self.counts.keys() & senses().keys():
+            if abs(odds := _known_odds(words)) > WEAK_WORD:
+                totals[1 if odds > 0 else -1] += self.counts[words]
+        tones = numpy.log(totals[1] / totals[-1])
+        polarities = numpy.zeros(len(self.labels), dtype=int)
+        if len(tones) and numpy.ptp(tones) > SENTIMENT_GAP:
+            polarities[[tones.argmax(), tones.argmin()]] = 1, -1
+        return polarities
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Markers, (self.labels, self.counts)

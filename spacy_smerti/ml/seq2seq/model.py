@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
 import srsly
 import torch
 from thinc.api import Optimizer
@@ -16,7 +16,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ...errors import SmertiError
 from ..exercises import Exercise, Masking
-from ..learning import Adam, training_mode
+from ..learning import Adam, network_from_bytes, read_saved, training_mode, unpacked, weights_to_bytes
 from ..protocol import Cloze, Guesses, InfillerModel, Mark, Placement
 from .decoding import Fill, Forced, force, write_greedily
 from .network import Network
@@ -145,32 +145,16 @@ class Seq2Seq(InfillerModel):
     def to_bytes(self) -> bytes:
         saved: dict[str, Any] = {"format": FORMAT, "weights": None}
         if self._network is not None:
-            saved["weights"] = safetensors.torch.save(
-                {name: weight.cpu().clone() for name, weight in self._network.state_dict().items()}
-            )
+            saved["weights"] = weights_to_bytes(self._network)
             saved.update(spellings=self._vocabulary.spellings, unknown_words=self._vocabulary.unknown_words)
         return srsly.msgpack_dumps(saved)
 
     def from_bytes(self, bytes_data: bytes) -> Seq2Seq:
-        try:
-            saved = srsly.msgpack_loads(bytes_data)
-            if saved["format"] > FORMAT:
-                raise SmertiError(f"The {self.name} infiller was saved by a later version. Upgrade spacy-smerti.")
+        with unpacked(bytes_data, f"{self.name} infiller", FORMAT) as saved:
             if saved["weights"] is not None:
                 vocabulary = Vocabulary(saved["spellings"], saved["unknown_words"])
-                # Building a network draws random weights, which must not move the caller's generator.
-                with torch.random.fork_rng(devices=[]):
-                    network = self._make_network(len(vocabulary))
-                network.load_state_dict(safetensors.torch.load(saved["weights"]))
-                self._vocabulary, self._network, self._adam = vocabulary, network.eval(), None
-        except SmertiError:
-            raise
-        except (ValueError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
-            raise SmertiError(
-                f"The saved {self.name} infiller is damaged, or has another shape than the config gives it "
-                f"({str(error).splitlines()[0] if str(error) else type(error).__name__}). "
-                "Load an intact copy, with the config that it was trained with."
-            ) from error
+                network = network_from_bytes(partial(self._make_network, len(vocabulary)), saved["weights"])
+                self._vocabulary, self._network, self._adam = vocabulary, network, None
         return self
 
     def to_disk(self, path: Path | str) -> None:
@@ -178,10 +162,7 @@ class Seq2Seq(InfillerModel):
         Path(path, SAVED_FILE).write_bytes(self.to_bytes())
 
     def from_disk(self, path: Path | str) -> Seq2Seq:
-        file = Path(path, SAVED_FILE)
-        if not file.is_file():
-            raise SmertiError(f"{file} is missing. Load an intact copy, with the config that it was trained with.")
-        return self.from_bytes(file.read_bytes())
+        return self.from_bytes(read_saved(Path(path, SAVED_FILE)))
 
 
 def _batches(items: Sequence[Sequence]) -> Iterator[list[int]]:
