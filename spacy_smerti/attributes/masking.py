@@ -13,12 +13,15 @@ from ..english.opposites import Sense, senses
 from ..english.tenses import instead_of_future, other_tenses
 from ..english.text import offsets
 from ..english.wordlists import EXTREME_ADJECTIVES, word_set
+from ..ml.attributes.markers import Leans
 from .changes import Sentence
 
 # A cue that leans this far from the target, in nats, is a marker.
 MARKED = 1.6
-# What an opposite, or another tense of the same word, must gain to be offered.
-OPPOSITE_GAIN, FORM_GAIN = 1.0, 2.0
+# What an opposite, or another tense, must gain where the attribute is known to be sentiment, or tense.
+OPPOSITE_GAIN, TENSE_GAIN = 1.0, 0.7
+# What a change must gain where only the counts speak for it.
+SURE_GAIN = 2.5
 _BEFORE_VERBS = word_set("i we you they it and but , just really highly definitely absolutely totally")
 
 
@@ -62,7 +65,7 @@ def marked_negations(sentence: Sentence) -> list[tuple[Token, bool]]:
         if is_negator(cue.words) and span is not None and len(span):
             governed = [other.words for other in sentence.cues if other.negation == cue[:2]]
             gain = sum(leans.of(word) - leans.of(negated(word)) for word in governed) - leans.of(cue.words)
-            if gain > 0 and (leans.markers.knows_sentiment or gain > FORM_GAIN + len(governed)):
+            if gain > 0 and (leans.markers.knows_sentiment or gain > SURE_GAIN + len(governed)):
                 found.append((span[-1], gain > 1.0))
     return found
 
@@ -97,17 +100,23 @@ def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
         return new - leans.of(cue.feature)
 
     tag = text.tags[span.root.i if text.is_parsed else span[-1].i]
-    if not leans.markers.knows_sentiment and len(span) == 1 and not within:
+    if _is_about_tense(leans) and len(span) == 1 and not within:
         verb, forms = instead_of_future(text, span[0]) or (span, other_tenses(text, span[0]))
-        if forms := [form for form in forms if gain(form) > FORM_GAIN]:
-            return Site(verb, tag, tuple(sorted(forms, key=gain, reverse=True)), is_plain=True)
+        # A form's first word holds its tense.
+        best = max(forms, key=lambda form: gain(form.split()[0]), default=None)
+        if best and gain(best.split()[0]) > TENSE_GAIN:
+            return Site(verb, tag, (best,), is_plain=True)
     if cue.negation or not (within or text.is_free(span)):
         return None
     wanted = leans.markers.polarity(leans.target) - leans.markers.polarity(leans.source)
     usable = _senses_in_use(sentence, span, tag, [s for s in senses().get(cue.words, ()) if s.polarity * wanted <= 0])
     barred = EXTREME_ADJECTIVES if text.lower[span.start - 1] in ("very", "too") else ()
     ranked = (word for row in zip_longest(*(sense.opposites for sense in usable)) for word in row if word)
-    offers = tuple(dict.fromkeys(word for word in ranked if gain(word) > OPPOSITE_GAIN and word not in barred))
+    offers = tuple(
+        dict.fromkeys(
+            word for word in ranked if gain(word) > (OPPOSITE_GAIN if wanted else SURE_GAIN) and word not in barred
+        )
+    )
     lean = leans.of(cue.feature)
     if usable and (offers or (lean < -0.5 and span.root.pos_ != "AUX")):
         if all(sense.is_weak for sense in usable):
@@ -119,6 +128,11 @@ def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
     if lean < -MARKED and is_one_word and text.is_content(span[0]) and not is_topic(sentence, span[0]):
         return Site(span, tag, is_plain=text.kind(span[0]) == "adjective")
     return None
+
+
+def _is_about_tense(leans: Leans) -> bool:
+    auxiliaries = [leans.of(word) for word in ("was", "is", "will")]
+    return not leans.markers.knows_sentiment and max(auxiliaries) - min(auxiliaries) > SURE_GAIN
 
 
 def _senses_in_use(sentence: Sentence, span: Span, tag: str, listed: Sequence[Sense]) -> list[Sense]:
