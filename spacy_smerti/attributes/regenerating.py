@@ -58,7 +58,7 @@ def propose(model: ContentGRU, tasks: Sequence[tuple[Text, Span, str]]) -> list[
     for (index, part), output in zip(parts, outputs, strict=True):
         sentence = sentences[index]
         edits[index] += filter(None, map(sentence.edit, sentence.changes(part, output or [])))
-    return [_with_articles(sentence.text, found) for sentence, found in zip(sentences, edits, strict=True)]
+    return [mend_seams(sentence.text, found) for sentence, found in zip(sentences, edits, strict=True)]
 
 
 @lru_cache(CACHED_WORDS)
@@ -72,12 +72,6 @@ def _may_write(word: str | None) -> bool:
 
 def _key(word: str | None) -> str | None:
     return word and word.lower().replace("’", "'")
-
-
-def _with_articles(text: Text, edits: Sequence[Edit]) -> list[Edit]:
-    """Words added at the very end of the text have no seam after them."""
-    inside = [edit for edit in edits if edit.start < len(text.string)]
-    return [*mend_seams(text, inside), *edits[len(inside) :]]
 
 
 class _Sentence:

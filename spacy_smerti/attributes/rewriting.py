@@ -74,7 +74,9 @@ def judge(model: AttributeModel, versions: Sequence[tuple[Text, Sequence[Edit]]]
     owners, passages = [], []
     for index, (text, edits) in enumerate(versions):
         for start, end in _passages(text):
-            within = edits[bisect_left(edits, start, key=_start) : bisect_left(edits, end, key=_start)]
+            # The last passage also takes words added at the very end.
+            stop = len(edits) if end == len(text.string) else bisect_left(edits, end, key=_start)
+            within = edits[bisect_left(edits, start, key=_start) : stop]
             owners.append(index)
             passages.append(tidy(splice(text.string, within, start, end)).strip())
     totals = numpy.zeros((len(versions), len(model.labels)))

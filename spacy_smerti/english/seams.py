@@ -31,7 +31,7 @@ def _mend_capitals(text: Text, edits: Sequence[Edit]) -> list[Edit]:
     mended = list(edits)
     for index, edit in enumerate(edits):
         is_added = edit.start == edit.end
-        if (edit.text and not is_added) or not text.string[edit.start].isupper():
+        if (edit.text and not is_added) or not text.string[edit.start : edit.start + 1].isupper():
             continue
         first, following = _token_at(text, edit.start), _token_at(text, edit.end)
         if first is None or following is None or not text.starts_sentence(first):

@@ -12,9 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
-from spacy_smerti import SmertiError
+from spacy_smerti import Edit, SmertiError
 from spacy_smerti.attributes import searching
+from spacy_smerti.attributes.rewriting import judge
 from spacy_smerti.edits import splice
+from spacy_smerti.english.text import Text
 from spacy_smerti.ml.exercises import tidy
 
 TEXTS = [
@@ -87,6 +89,12 @@ def test_one_bad_text_costs_only_that_text(rewriter, monkeypatch, caplog):
 def test_a_text_longer_than_the_classifier_takes_is_handled_whole(rewrite, joint):
     doc = rewrite(f"the room was dirty{joint}" * 130 + "the bed was uncomfortable.", "positive")
     assert doc._.rewritten == f"the room was clean{joint}" * 130 + "the bed was comfortable."
+
+
+def test_the_final_check_reads_words_added_at_the_very_end(rewriter):
+    model, text = rewriter.get_pipe("attribute_rewriter").model, Text(rewriter.make_doc("The room was"))
+    endings = [[Edit(12, 12, f" {word}", "fill")] for word in ("awful", "lovely")]
+    assert judge(model, [(text, edits) for edits in endings]).argmax(1).tolist() == [0, 1]
 
 
 def test_results_survive_a_docbin_and_a_pickle(rewriter):
