@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 # A text is cut into rows of about this many subwords, which is more context than a gap is shown in use.
 MAX_ROW_SUBWORDS = 128
 MAX_WORD_SUBWORDS = 32
+# The share of training texts that are headed by a topic. The paper preset shows the model none, so it learns both.
+HEADED_SHARE = 0.5
 # The topic is chosen among the first this many words, so that a long text costs no more.
 MAX_TOPIC_WORDS = 24
 
@@ -38,7 +41,9 @@ class FineTuning(UpperLayers):
 
     def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
         weights = self._trainable()
-        rows, answers = _encode(weights, [_name_topic(weights, exercise) for exercise in exercises])
+        # Drawn from the generator that [training] seed seeds.
+        headed = [_name_topic(weights, each) if random.random() < HEADED_SHARE else each for each in exercises]
+        rows, answers = _encode(weights, headed)
         subwords = sum(len(word) for words in answers for word in words)
         total = 0.0
         with training_mode(weights.network, dropout):
