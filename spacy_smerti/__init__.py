@@ -3,22 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .edits import Edit
-from .errors import SmertiError
+from .core.candidates import Candidate
+from .core.edits import Edit
+from .core.errors import SmertiError
 
 if TYPE_CHECKING:
-    from .extensions import register_extensions
-    from .results import Exchange
+    from .core.extensions import register_extensions
+    from .core.results import Exchange, Rewrite
     from .review.display import render
-    from .rewrites import Rewrite
 
-__all__ = ["Edit", "Exchange", "Rewrite", "SmertiError", "register_extensions", "render"]
+__all__ = ["Candidate", "Edit", "Exchange", "Rewrite", "SmertiError", "register_extensions", "render"]
 
 # These import spaCy, which `smerti --help` shouldn't wait for.
 _MODULES = {
-    "Exchange": ".results",
-    "Rewrite": ".rewrites",
-    "register_extensions": ".extensions",
+    "Exchange": ".core.results",
+    "Rewrite": ".core.results",
+    "register_extensions": ".core.extensions",
     "render": ".review.display",
 }
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from . import corpus, evaluate, ratings, replace, rewrite
 from .console import logging_to_stderr, results_stream, say
 

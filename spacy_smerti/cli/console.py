@@ -11,9 +11,9 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
+from ..core.segments import visible
 from ..jobs.checkpoint import Progress
 from ..jobs.runner import Reporter
-from ..review.segments import visible
 
 # In a log file every redrawing of the bar stays, so there it is drawn less often.
 _SECONDS_BETWEEN_LOGGED_BARS = 30

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .console import say, titled_bar
 from .evaluate import refuse_overwriting, whole_number
 
@@ -60,8 +60,8 @@ def _texts(options: Namespace) -> dict[str, Iterator[str]]:
 
 
 def _fit(options: Namespace, results: IO[bytes]) -> None:
-    from ..baselines.fitting import fit_baselines
     from ..jobs.loading import load_pipeline
+    from ..training.baselines import fit_baselines
 
     texts = _texts(options)
     nlp = load_pipeline(options.pipeline, None)
@@ -70,7 +70,7 @@ def _fit(options: Namespace, results: IO[bytes]) -> None:
 
 
 def _pick(options: Namespace, results: IO[bytes]) -> None:
-    from ..baselines.lines import tag_lines
+    from ..engines.baselines.lines import tag_lines
     from ..evaluation.entities import opinion_words, pick_entities
     from ..evaluation.saving import table_format, write_table
     from ..jobs.loading import load_pipeline

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import Row
 from .console import say, titled_bar
 

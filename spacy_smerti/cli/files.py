@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import IO
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files.formats import FORMATS, format_from_name
 from ..files.reader import STANDARD_STREAM
 from ..jobs.runner import Executor, Job, in_this_process, run_job

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import IO
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import Row
 from ..files.reader import STANDARD_STREAM
 from ..files.rows import SURROGATE, with_text

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .console import say
 from .evaluate import aligned, whole_number
 

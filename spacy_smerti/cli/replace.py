@@ -3,14 +3,14 @@
 from argparse import ArgumentTypeError, Namespace
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
+from ..core.settings import PRESETS, Settings
 from ..files import parse_number, read_rows
 from ..files.formats import format_from_name
 from ..files.reader import STANDARD_STREAM
 from ..files.rows import plain_name
 from ..jobs.paths import check_paths
 from ..jobs.replace import ReplaceTask
-from ..settings import PRESETS, Settings
 from .files import add_file_options
 from .tasks import add_pipeline_options, add_task_command, check_options, protect_setting, run_task
 

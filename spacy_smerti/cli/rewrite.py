@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files.rows import parse_label
 from ..jobs.rewrite import RewriteTask
 from .files import add_file_options

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..jobs.task import Task
 from .files import refuse_file_options, run_file
 from .one_text import run_text

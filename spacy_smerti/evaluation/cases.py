@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ..english.lexicon import look_up
-from ..errors import SmertiError
+from ..core.errors import SmertiError
+from ..core.settings import Settings
 from ..files import Row, read_rows
 from ..jobs.replace import ReplaceTask
-from ..settings import Settings
+from ..lang.en.lexicon import look_up
 from ..training.sources import Record
 from .metrics import WORD
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from ..review.segments import visible
+from ..core.segments import visible
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, and two more.
 COLOURS = ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#e0d030", "#888888", "#7a4fb5", "#8a5a2b")

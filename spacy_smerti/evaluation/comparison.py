@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ..edits import Edit
+from ..core.edits import Edit
 from .cases import RATES, Case
 from .metrics import Rewrite, Scale, pooled_scale, scaled_slor, score_lines
 from .report import render_report

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import read_rows
 from ..training.sources import TEXT_FIELDS, Record, read_records
 

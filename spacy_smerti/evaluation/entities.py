@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from ..baselines.lines import Line, Run, commonest_kinds, words_of
-from ..english.lexicon import frequency, is_offensive, valence
-from ..english.wordlists import ARTICLES
-from ..errors import SmertiError
+from ..core.errors import SmertiError
+from ..engines.baselines.lines import Line, Run, commonest_kinds, words_of
+from ..lang.en.lexicon import frequency, is_offensive, valence
+from ..lang.en.wordlists import ARTICLES
 from ..training.open_corpora import FOLDER
 
 logger = logging.getLogger("spacy_smerti")

@@ -29,8 +29,8 @@ class Judges:
 
     @cached_property
     def _models(self) -> dict[str, Callable[[list[str]], Any]]:
-        from ..ml.encoder import SentenceEncoder
-        from ..ml.judges import ClassifierJudge, LanguageModelJudge
+        from ..models.encoder import SentenceEncoder
+        from ..models.judges import ClassifierJudge, LanguageModelJudge
 
         encoder = SentenceEncoder(self.names["content"])
         encoder.load()

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from ..edits import Edit, Ranges
-from ..errors import SmertiError
+from ..core.edits import Edit, Ranges
+from ..core.errors import SmertiError
 from .judges import Judges
 
 # The mean and deviation that raw SLOR is standardised with.
@@ -134,7 +134,7 @@ def _paired(*columns: Sequence[str]) -> list[list[str]]:
 
 
 def _keeps_sentiment(text: str, output: str) -> bool:
-    from ..english.lexicon import polarity
+    from ..lang.en.lexicon import polarity
 
     return polarity(text) == polarity(output)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from ..edits import Edit
-from ..review.markup import fragment, render_row
+from ..core.edits import Edit
+from ..core.markup import fragment, render_row
 from .charts import bar_chart, colours_for, safe
 from .summary import BOOTSTRAP_DRAWS
 

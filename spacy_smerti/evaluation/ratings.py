@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean, variance
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import parse_number, read_rows
 from .saving import read_json, write_json, write_table, write_whole
 

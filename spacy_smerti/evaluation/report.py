@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..results import MASK
+from ..core.results import MASK
 from .charts import safe
 from .page import Measure, Page, marked_output, sample_section
 

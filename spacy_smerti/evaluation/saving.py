@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import Row
 from ..files.formats import format_from_name
 from ..files.writers import Record, TableWriter, make_writer, to_utf8

@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..extensions import get_exchange
+from ..core.extensions import get_exchange
 from .judges import CONTENT, FLUENCY, TONE, Judges
 from .metrics import FIXED_SCALE, Rewrite, check_scale, scaled_slor, score_lines, stes
 

@@ -9,15 +9,15 @@ from typing import Any, ClassVar, Protocol
 
 from spacy.util import get_package_path, is_package, load_config, minibatch
 
-from ..edits import Edit, splice
-from ..errors import SmertiError
+from ..core.edits import Edit, splice
+from ..core.errors import SmertiError
+from ..core.settings import PRESETS
 from ..files import Row, read_rows
 from ..jobs.engine import PARTS, REWRITER, WHOLES
 from ..jobs.loading import DEFAULT_PIPELINE
 from ..jobs.replace import ReplaceTask, result_columns
 from ..jobs.task import Request
 from ..pipeline.defaults import ENCODER, MASKED_LM
-from ..settings import PRESETS
 from .cases import Case
 from .metrics import WORD, has_entity
 

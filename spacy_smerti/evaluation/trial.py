@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 from spacy.util import minibatch
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files.writers import to_utf8
 from .saving import digest, remembered, write_json, write_table, write_whole
 from .systems import UNSUPPORTED, Output, System

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .rows import EXCERPT_LENGTH, MAX_ROW_LENGTH, ROW_TOO_LONG, SURROGATE
 
 logger = logging.getLogger(__name__)

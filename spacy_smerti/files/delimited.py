@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .decoding import Line, TextSource
 from .rows import MAX_ROW_LENGTH, Row
 from .tables import HEADER_SEARCH_ROWS, Header, count_filled, find_header, no_header_error, note_title

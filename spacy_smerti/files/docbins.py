@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .decoding import unpack
 from .formats import format_from_name
 from .rows import Row
@@ -52,12 +52,10 @@ def parse_docs(name: str, data: bytes, vocab: Vocab | None) -> Iterator[Doc]:
 
 
 def rows_from_docs(docs: Iterable[Doc], text_field: str) -> Iterator[Row]:
-    from ..extensions import requested_settings, requested_target
+    from ..core.extensions import EXCHANGE_REQUESTS, REWRITE_REQUESTS, requested_settings
 
     for number, doc in enumerate(docs, 1):
-        fields: dict[str, Any] = {text_field: doc.text, **requested_settings(doc)}
-        if (target := requested_target(doc)) is not None:
-            fields["target"] = target
+        fields: dict[str, Any] = {text_field: doc.text, **requested_settings(doc, EXCHANGE_REQUESTS | REWRITE_REQUESTS)}
         if doc.cats:
             fields["cats"] = dict(doc.cats)
         yield Row(number, fields, doc=doc)

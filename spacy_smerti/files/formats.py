@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .decoding import Line, TextSource
 from .delimited import find_delimiter
 from .tables import HEADER_SEARCH_ROWS

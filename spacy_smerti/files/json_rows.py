@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .decoding import TextSource
 from .rows import LONE_SURROGATE, MAX_ROW_LENGTH, SURROGATE, Row
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .decoding import TextSource, unpack
 from .delimited import DelimitedTable
 from .docbins import parse_docs, read_docs, rows_from_docs

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .rows import is_blank, plain_name
 
 logger = logging.getLogger(__name__)

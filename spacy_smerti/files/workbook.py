@@ -10,7 +10,7 @@ from typing import IO, Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .rows import LONE_SURROGATE, SURROGATE, Row, find_field
 from .tables import HEADER_SEARCH_ROWS, Header, count_filled, find_header, no_header_error, note_title
 

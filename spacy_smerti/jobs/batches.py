@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import Row
 from ..files.docbins import pack_doc
 from ..files.writers import Record, Writer

@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .batches import Done
 
 # Raise it when the files change, or how batches are cut.

@@ -8,10 +8,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..baselines.components import BASELINES
-from ..edits import Ranges
-from ..errors import SmertiError
+from ..core.edits import Ranges
+from ..core.errors import SmertiError
 from ..files.docbins import unpack_doc
+from ..pipeline.baselines import BASELINES
 from .task import Request, Result, Task
 
 logger = logging.getLogger(__name__)
@@ -33,8 +33,8 @@ class PipelineEngine:
         self._component_cfg = {}
         for name in names:
             pipe: Any = nlp.get_pipe(name)
-            pipe.load_models()
             self._component_cfg[name] = {key: settings[key] for key in pipe.setting_names if key in settings}
+            pipe.load_models(**self._component_cfg[name])
         self._idle = [name for name in find_pipes(nlp, (*PARTS, *WHOLES, REWRITER)) if name not in names]
         first = nlp.pipe_names.index(names[0])
         self._analysis, self._rest = nlp.pipe_names[:first], nlp.pipe_names[first:]

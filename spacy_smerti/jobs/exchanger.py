@@ -5,9 +5,9 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
+from ..core.results import Exchange
 from ..files.docbins import pack_doc
-from ..results import Exchange
 from .engine import PARTS, WHOLES, PipelineEngine, add_or_enable, find_pipes, moved_span
 from .loading import load_pipeline
 from .replace import NO_ENTITY, ReplaceTask, result_columns

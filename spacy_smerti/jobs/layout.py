@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import NO_TEXT, Row, RowReader
 from ..files.rows import TEXT_TOO_LONG
 from ..files.writers import TableWriter, Writer

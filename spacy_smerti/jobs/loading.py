@@ -4,7 +4,7 @@ import spacy
 from spacy.language import Language
 from thinc.api import require_gpu
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ..edits import Edit
+from ..core.edits import Edit
 from ..files.writers import Writer
 from ..review import ReviewPage
 from .batches import Done

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files.reader import STANDARD_STREAM
 from .checkpoint import partial_folder
 

@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .batches import Batch, Done, Work
 
 logger = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Generator, Iterable
 from typing import Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .batches import Batch, Done, Work
 from .processes import MAX_ATTEMPTS, deadly_batch_error, run_catching
 from .ray_cluster import LOCAL, connected

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from ..edits import Edit
-from ..errors import SmertiError
+from ..core.edits import Edit
+from ..core.errors import SmertiError
+from ..core.settings import Settings
 from ..files import Row, parse_number
 from ..review.markup import Subject
-from ..settings import Settings
 from .provenance import describe_pipeline
 from .task import Engine, Request, Result
 

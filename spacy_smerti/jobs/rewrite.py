@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from ..edits import Edit
-from ..errors import SmertiError
+from ..core.edits import Edit
+from ..core.errors import SmertiError
+from ..core.settings import Settings
 from ..files import Row
 from ..files.rows import is_missing, parse_label
 from ..review.markup import Subject
-from ..settings import RewriteSettings
 from .provenance import describe_pipeline
 from .task import Engine, Request, Result
 
@@ -21,7 +21,7 @@ NO_TARGET = 'There is no target. Pass one, as in --to negative, or give the inpu
 @dataclass(frozen=True)
 class RewriteTask:
     targets: Sequence[str] = ()
-    # The other fields of `RewriteSettings` that flags gave.
+    # The other fields of `Settings` that flags gave.
     settings: Mapping[str, Any] = field(default_factory=dict)
     pipeline: str | None = None
     gpu_id: int | None = None
@@ -35,9 +35,9 @@ class RewriteTask:
     variants_per_request: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        RewriteSettings(**self.settings)
+        Settings(**self.settings)
         for target in self.targets:
-            RewriteSettings(target)
+            Settings(target=target)
 
     @property
     def requests_per_row(self) -> int:

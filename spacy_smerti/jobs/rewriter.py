@@ -7,7 +7,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files.docbins import pack_doc
 from .engine import REWRITER, PipelineEngine, add_or_enable, find_pipes
 from .loading import load_pipeline

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import Row, RowReader
 from ..files.formats import FORMATS, format_from_name
 from ..files.reader import STANDARD_STREAM

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from ..edits import Edit
+from ..core.edits import Edit
 from ..files import Row
 from ..review.markup import Subject
 

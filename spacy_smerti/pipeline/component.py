@@ -1,78 +1,216 @@
-"""What the components that make an exchange share."""
+"""The one component behind every factory: it makes requests, has an engine and a judge answer them, and stores that."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..extensions import get_exchange, register_exchange_extensions, requested_settings, set_exchange
-from ..results import Exchange
-from ..settings import Settings
-from .base import BaseComponent
+from ..core.candidates import Candidate, Engine, Judge, Request
+from ..core.errors import SmertiError
+from ..core.extensions import requested_settings
+from ..core.results import Result
+from ..core.settings import Settings
+from ..lang import FOLDERS, grammar_for
+from . import storage
+from .kinds import ResultKind
 
-if TYPE_CHECKING:
-    from ..english.text import Text
-    from ..exchange.request import Request
-    from ..exchange.space import WordSpace
+logger = logging.getLogger("spacy_smerti")
+
+# A batch ends at either size: fuller passes through the models against memory and waiting.
+BATCH_TEXTS = 128
+BATCH_TOKENS = 10_000
+ANNOTATORS = ("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "attribute_ruler", "ner")
+
+# The engine and the judge for some settings.
+Plan = Callable[[Settings], tuple[Engine, Judge | None]]
 
 
-class Component(BaseComponent):
-    settings: Settings
-    # Whether it starts an exchange, or carries on with the one on the Doc.
-    chooses_entity: ClassVar[bool] = False
+def _use_one_thread() -> None:
+    # A forked worker that used its parent's thread pool would wait on it for ever.
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
 
-    def __init__(self, nlp: Language, name: str, models: dict[str, Any], **settings: Any) -> None:
-        super().__init__(nlp, name, models, Settings(**settings))
-        self._space: WordSpace | None = None
 
-    def _register_extensions(self) -> None:
-        register_exchange_extensions()
+def _log_error(name: str, pipe: Pipe, docs: Sequence[Doc], error: Exception) -> None:
+    logger.error(
+        "%s failed on the text that starts %r, and left it unchanged.", name, docs[0].text[:60], exc_info=error
+    )
 
-    def _state(self) -> dict[str, Any]:
-        return {**self.__dict__, "_space": None}
 
-    def _word_space(self) -> WordSpace:
-        from ..exchange.space import space_of
+class Component(Pipe):
+    _is_fork_safe: ClassVar[bool] = False
 
-        # Held here, because a space lives only as long as some component uses it.
-        self._space = space_of(self.models["encoder"])
-        return self._space
+    def __init__(
+        self, nlp: Language, name: str, kind: ResultKind, plan: Plan, models: dict[str, Any], settings: dict[str, Any]
+    ) -> None:
+        if nlp.lang not in FOLDERS:
+            raise SmertiError(f"{name} handles English only, and this pipeline is {nlp.lang!r}. Use an English one.")
+        self.name = name
+        self.nlp = nlp
+        self.vocab = nlp.vocab
+        self.models = models
+        self.setting_names = tuple(settings)
+        self.settings = Settings(**settings)
+        self.kind, self.plan = kind, plan
+        self._warned: set[str] = set()
+        self._prepare_process()
 
-    def process(self, requests: Sequence[Request]) -> None:
-        raise NotImplementedError
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._prepare_process()
 
-    def _start(self, doc: Doc, settings: Settings) -> Exchange:
-        if not self.chooses_entity:
-            exchange = get_exchange(doc)
-            if exchange is None:
+    def __reduce__(self) -> tuple:
+        return type(self).__new__, (type(self),), self.__dict__
+
+    def _prepare_process(self) -> None:
+        self.kind.register_extensions()
+        if hasattr(os, "register_at_fork") and not Component._is_fork_safe:
+            os.register_at_fork(after_in_child=_use_one_thread)
+            Component._is_fork_safe = True
+
+    def load_models(self, **overrides: Any) -> None:
+        """Load the weights now, and not at first use."""
+        self._loaded(self._overridden(overrides))
+
+    def _loaded(self, settings: Settings) -> tuple[Engine, Judge | None]:
+        engine, judge = self.plan(settings)
+        for name in (*engine.needs, *(judge.needs if judge else ())):
+            self.models[name].load()
+        return engine, judge
+
+    def __call__(self, doc: Doc, **overrides: Any) -> Doc:
+        self.set_annotations([doc], self.predict([doc], **overrides))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_TEXTS, **overrides: Any) -> Iterator[Doc]:
+        self._overridden(overrides)
+        for docs in _batches(stream, min(batch_size, BATCH_TEXTS)):
+            self.set_annotations(docs, self.predict(docs, **overrides))
+            yield from docs
+
+    def predict(self, docs: Iterable[Doc], **overrides: Any) -> list[Result]:
+        """The result for each `Doc`, which stays as it is."""
+        settings = self._overridden(overrides)
+        starts = [self._start(doc, settings) for doc in docs]
+        live = [start for start in starts if start.status == "ok"]
+        # A model that can't be loaded is no fault of a text, so it is raised.
+        finished = iter(self._finish_each(live, settings, *self._loaded(settings)) if live else ())
+        return [next(finished) if start.status == "ok" else start for start in starts]
+
+    def set_annotations(self, docs: Iterable[Doc], results: Iterable[Result]) -> None:
+        for doc, result in zip(docs, results, strict=True):
+            self.kind.store(doc, result)
+
+    def _overridden(self, overrides: dict[str, Any]) -> Settings:
+        # `nlp.evaluate` and `nlp.pipe` pass the same component_cfg to a single call.
+        overrides = {name: value for name, value in overrides.items() if name != "batch_size"}
+        for name in overrides.keys() - set(self.setting_names):
+            hint = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, self.setting_names, 1))
+            raise SmertiError(f"{self.name} has no setting {name!r}.{hint} It takes: {', '.join(self.setting_names)}.")
+        return replace(self.settings, **overrides)
+
+    def _settings_for(self, doc: Doc, settings: Settings) -> Settings:
+        own = requested_settings(doc, self.kind.requests)
+        return replace(settings, **own) if own else settings
+
+    def _start(self, doc: Doc, settings: Settings) -> Result:
+        """The result before any work. Only one whose status is "ok" goes on to the engine."""
+        if self.kind.resume:
+            if (earlier := self.kind.resume(doc)) is None:
                 self._warn_once(f"{self.name} found no exchange to carry on with. Add entity_replacer before it.")
-            return exchange or Exchange(doc, "no_entity")
-        entity = " ".join(str(requested_settings(doc).get("entity") or settings.entity or "").split())
-        if not entity:
+            return earlier or self.kind.result(doc, "no_entity")
+        extension, setting = next(iter(self.kind.requests.items()))
+        goal = " ".join((getattr(self._settings_for(doc, settings), setting) or "").split())
+        if not goal:
             self._warn_once(
-                f"{self.name} was given no replacement entity, so the text is unchanged. "
-                'Set doc._.replacement_entity, or add the pipe with config={"entity": ...}.'
+                f"{self.name} was given no {self.kind.goal_name}, so the text is unchanged. "
+                f'Set doc._.{extension}, or add the pipe with config={{"{setting}": ...}}.'
             )
-            return Exchange(doc, "no_entity")
-        self._warn_if_unparsed(doc)
-        return Exchange(doc, "ok", entity)
+            return self.kind.result(doc, f"no_{setting}")
+        lacks = [part for part, attr in (("tagger", "TAG"), ("parser", "DEP")) if not doc.has_annotation(attr)]
+        if lacks:
+            self._warn_once(
+                f"The pipeline has no {' or '.join(lacks)} before {self.name}, so it works from content words alone, "
+                "and chooses and repairs less well. Add it to a pipeline such as en_core_web_sm."
+            )
+        return self.kind.result(doc, "ok", goal)
 
-    def _finish(self, starts: Sequence[Exchange], texts: Sequence[Text], settings: Settings) -> list[Exchange]:
-        from ..exchange.request import Request
+    def _finish_each(
+        self, starts: Sequence[Result], settings: Settings, engine: Engine, judge: Judge | None
+    ) -> list[Result]:
+        """One bad text costs only that text."""
+        try:
+            return self._finish(starts, settings, engine, judge)
+        except Exception as error:
+            if len(starts) == 1:
+                # spaCy's default handler would raise, so ours stands in until the user sets one.
+                getattr(self, "error_handler", _log_error)(self.name, self, [starts[0].doc], error)
+                return [self.kind.result(starts[0].doc, "error", starts[0].goal)]
+        return [result for start in starts for result in self._finish_each([start], settings, engine, judge)]
 
+    def _finish(
+        self, starts: Sequence[Result], settings: Settings, engine: Engine, judge: Judge | None
+    ) -> list[Result]:
+        from ..judges.ranking import Variant, select
+
+        texts = grammar_for(str(self.nlp.lang)).read(
+            [start.doc for start in starts], settings.protect, self._tag_and_parse
+        )
         requests = [
-            Request(text, replace(settings, **requested_settings(start.doc)), start)
+            Request(text, self._settings_for(start.doc, settings), start.goal or "", start.as_candidate())
             for start, text in zip(starts, texts, strict=True)
         ]
-        self.process(requests)
-        return [request.exchange for request in requests]
+        selected = select(requests, engine.propose(requests, self.models), judge, self.models)
+        declined = [Variant(Candidate(status=self.kind.declined))]
+        return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]
 
-    def _failure(self, start: Exchange) -> Exchange:
-        return Exchange(start.doc, "error", start.entity)
+    def _tag_and_parse(self, docs: Iterable[Doc]) -> Iterable[Doc]:
+        for name, component in self.nlp.pipeline:
+            if self.nlp.get_pipe_meta(name).factory in ANNOTATORS:
+                docs = component.pipe(docs)  # type: ignore[attr-defined]
+        return docs
 
-    def _store(self, result: Exchange) -> None:
-        set_exchange(result.doc, result)
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warnings.warn(message, stacklevel=2)
+
+    def _stored(self, exclude: Iterable[str]) -> dict[str, Any]:
+        excluded = set(exclude)
+        return {name: model for name, model in self.models.items() if name not in excluded}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        storage.to_disk(Path(path), self._stored(exclude), self.settings)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self.settings = storage.from_disk(Path(path), self._stored(exclude), self.settings)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return storage.to_bytes(self._stored(exclude))
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        storage.from_bytes(data, self._stored(exclude))
+        return self
+
+
+def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    tokens = 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if len(batch) >= size or tokens >= BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch

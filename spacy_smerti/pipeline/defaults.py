@@ -1,9 +1,10 @@
 """The default models and settings, as config."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from ..settings import Settings
+from ..core.settings import Settings
+
+Protect = dict[str, list[str]] | None
 
 ENCODER = {"@architectures": "spacy-smerti.SentenceEncoder.v1", "name": "sentence-transformers/all-MiniLM-L6-v2"}
 MASKED_LM = {"@architectures": "spacy-smerti.MaskedLM.v1", "name": "distilbert/distilroberta-base"}
@@ -14,5 +15,5 @@ MASK_AND_FILL = {
 }
 
 
-def default_settings(names: Iterable[str]) -> dict[str, Any]:
+def default_settings(*names: str) -> dict[str, Any]:
     return {name: getattr(Settings(), name) for name in names}

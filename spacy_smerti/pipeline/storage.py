@@ -3,39 +3,37 @@
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import srsly
 from thinc.api import Model
 
-from ..errors import SmertiError
-from ..settings import RewriteSettings, Settings
+from ..core.errors import SmertiError
+from ..core.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "smerti.json"
 # The settings that hold a user's own words.
 TYPED = ("entity", "target", "protect")
 
-S = TypeVar("S", Settings, RewriteSettings)
 
-
-def to_disk(folder: Path, models: dict[str, Model], settings: S) -> None:
+def to_disk(folder: Path, models: dict[str, Model], settings: Settings) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     places = _places(models)
     for name in set(places.values()):
         models[name].to_disk(folder / name)
-    typed = {name: getattr(settings, name) for name in TYPED if hasattr(settings, name)}
+    typed = {name: getattr(settings, name) for name in TYPED}
     srsly.write_json(folder / MANIFEST, {"format": FORMAT, "models": places, "as_typed": typed})
 
 
-def from_disk(folder: Path, models: dict[str, Model], settings: S) -> S:
+def from_disk(folder: Path, models: dict[str, Model], settings: Settings) -> Settings:
     try:
         manifest: Any = srsly.read_json(folder / MANIFEST)
     except ValueError as error:
         raise SmertiError(f"{folder / MANIFEST} is missing or damaged. Copy or save the pipeline again.") from error
     _check_format(manifest)
-    for name, model in models.items():
-        model.from_disk(folder / manifest["models"][name])
+    for name in models.keys() & manifest["models"].keys():
+        models[name].from_disk(folder / manifest["models"][name])
     # spaCy doubles each "$" of a config string when it saves one, and doesn't undo that on loading.
     typed = manifest["as_typed"]
     return replace(settings, **{k: v for k, v in typed.items() if _undoubled(v) == _undoubled(getattr(settings, k))})
@@ -50,8 +48,8 @@ def to_bytes(models: dict[str, Model]) -> bytes:
 def from_bytes(data: bytes, models: dict[str, Model]) -> None:
     manifest: Any = srsly.msgpack_loads(data)
     _check_format(manifest)
-    for name, model in models.items():
-        model.from_bytes(manifest["data"][manifest["models"][name]])
+    for name in models.keys() & manifest["models"].keys():
+        models[name].from_bytes(manifest["data"][manifest["models"][name]])
 
 
 def _places(models: dict[str, Model]) -> dict[str, str]:

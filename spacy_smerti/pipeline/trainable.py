@@ -1,42 +1,47 @@
-"""What makes a component with an infiller trainable."""
+"""A component whose `model` can be trained, toward whatever objective it is given."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol
 
-import math
-import random
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from spacy.training import Example, validate_examples, validate_get_examples
+from thinc.api import Optimizer
 
-from spacy.training import validate_examples, validate_get_examples
-
-if TYPE_CHECKING:
-    from spacy.training import Example
-    from thinc.api import Optimizer
-
-    from ..ml.protocol import InfillerModel
-
-# The probability picks the best model: accuracy jumps about on a few hundred texts.
-SCORE_WEIGHTS = {"infill_prob": 1.0, "infill_acc": 0.0}
+from .component import Component
 
 
-class Trainable:
-    """Trains `self.model` to restore masked words. Only the examples' text is used, so it needs no annotation."""
+class Objective(Protocol):
+    def start(self, pipe: Any, get_examples: Callable, corpus: Any) -> None:
+        """Give the pipe's model its starting weights."""
 
-    model: InfillerModel
-    name: str
+    def learn(self, pipe: Any, examples: Sequence[Example], dropout: float) -> float:
+        """Add the gradient of the loss to the one held, and return the loss."""
+
+    def assess(self, pipe: Any, examples: Iterable[Example]) -> dict[str, float | None]: ...
+
+
+class TrainableComponent(Component):
+    def __init__(self, *args: Any, objective: Objective) -> None:
+        super().__init__(*args)
+        self.objective = objective
+
+    @property
+    def model(self) -> Any:
+        return self.models["model"]
+
+    @model.setter
+    def model(self, model: Any) -> None:
+        self.models["model"] = model
 
     @property
     def is_trainable(self) -> bool:
         return True
 
     def initialize(self, get_examples: Callable, *, nlp: Any = None, corpus: Any = None) -> None:
-        """Give the model its starting weights.
-
-        spaCy passes on only the first 100 examples of a streamed corpus, so a model that builds a vocabulary is
-        given the whole of it as `corpus`, a `spacy-smerti.Corpus.v1` in `[initialize.components]`.
+        """spaCy passes on only the first 100 examples of a streamed corpus, so a model that builds a vocabulary or
+        learns labels is given the whole of it as `corpus`, in `[initialize.components]`.
         """
-        validate_get_examples(get_examples, f"{type(self).__name__}.initialize")
-        self.model.start_training(corpus.texts() if corpus else (example.text for example in get_examples()))
+        validate_get_examples(get_examples, f"{self.name}.initialize")
+        self.objective.start(self, get_examples, corpus)
 
     def update(
         self,
@@ -47,14 +52,9 @@ class Trainable:
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         examples = list(examples)
-        validate_examples(examples, f"{type(self).__name__}.update")
+        validate_examples(examples, f"{self.name}.update")
         losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        # Drawn here, so that no two epochs see the same masks, and from the generator that [training] seed seeds.
-        draws = random.Random(random.getrandbits(64))
-        exercises = self.model.masking.draw((example.text, draws) for example in examples)
-        if exercises:
-            losses[self.name] += self.model.learn(exercises, drop)
+        losses[self.name] = losses.get(self.name, 0.0) + self.objective.learn(self, examples, drop)
         if sgd:
             self.finish_update(sgd)
         return losses
@@ -62,16 +62,5 @@ class Trainable:
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
-        """How well the model restores masked words: their geometric mean probability, and the share that it ranks
-        first. A text gets the same masks every time, so scores compare across checkpoints.
-        """
-        texts = [example.text for example in examples]
-        exercises = self.model.masking.draw((text, random.Random(text)) for text in texts)
-        marks = self.model.assess(exercises) if exercises else []
-        if not marks:
-            return dict.fromkeys(SCORE_WEIGHTS)
-        return {
-            "infill_prob": math.exp(sum(mark.log_probability for mark in marks) / len(marks)),
-            "infill_acc": sum(mark.correct for mark in marks) / len(marks),
-        }
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.objective.assess(self, examples)

@@ -5,16 +5,15 @@ from typing import Literal, get_args
 
 from spacy.tokens import Doc
 
-from ..errors import SmertiError
-from ..extensions import get_exchange, get_rewrite
-from ..results import Exchange
-from ..rewrites import Rewrite
-from .markup import fragment, page_frame, render_row
-from .segments import visible
+from ..core.errors import SmertiError
+from ..core.extensions import get_exchange, get_rewrite
+from ..core.markup import fragment, render_row
+from ..core.results import Result, Rewrite
+from ..core.segments import visible
+from .markup import page_frame
 from .terminal import render_terminal
 
 Style = Literal["html", "page", "terminal", "plain"]
-Shown = Exchange | Rewrite
 
 
 class Markup(str):
@@ -24,7 +23,7 @@ class Markup(str):
         return str(self)
 
 
-def render(docs: Doc | Shown | Iterable[Doc | Shown], *, style: Style = "html") -> str:
+def render(docs: Doc | Result | Iterable[Doc | Result], *, style: Style = "html") -> str:
     """Show each rewrite, and each variant of each exchange, against its original text.
 
     `style` is "html" (for a notebook, or to put in a page of your own), "page" (self-contained, with filters),
@@ -35,7 +34,7 @@ def render(docs: Doc | Shown | Iterable[Doc | Shown], *, style: Style = "html") 
     variants = list(_numbered_variants(docs))
     if style in ("terminal", "plain"):
         return "\n".join(_line(variant, colour=style == "terminal") for _, variant in variants)
-    rows = (render_row(each.doc.text, each.edits, _goal(each), each.status, number) for number, each in variants)
+    rows = (render_row(each.doc.text, each.edits, each.goal, each.status, number) for number, each in variants)
     if style == "html":
         return Markup(fragment(rows))
     only_rewrites = variants and all(isinstance(each, Rewrite) for _, each in variants)
@@ -43,26 +42,22 @@ def render(docs: Doc | Shown | Iterable[Doc | Shown], *, style: Style = "html") 
     return "".join([before, *rows, after])
 
 
-def _numbered_variants(docs: Doc | Shown | Iterable[Doc | Shown]) -> Iterator[tuple[int | None, Shown]]:
+def _numbered_variants(docs: Doc | Result | Iterable[Doc | Result]) -> Iterator[tuple[int | None, Result]]:
     alone = isinstance(docs, Doc | str) or not isinstance(docs, Iterable)
     items: Iterable[object] = [docs] if alone else docs  # type: ignore[assignment]
     for number, item in enumerate(items, 1):
         held = [get_exchange(item), get_rewrite(item)] if isinstance(item, Doc) else [item]
-        results = [result for result in held if isinstance(result, Shown)]
+        results = [result for result in held if isinstance(result, Result)]
         if not results:
             given = "a Doc with no exchange or rewrite" if isinstance(item, Doc) else f"a {type(item).__name__}"
             raise SmertiError(
                 f"render was given {given}. Pass Docs from a pipeline that has smerti or attribute_rewriter."
             )
         for result in results:
-            for variant in result.variants if isinstance(result, Exchange) else [result]:
+            for variant in result.variants:
                 yield None if alone else number, variant
 
 
-def _goal(result: Shown) -> str | None:
-    return result.entity if isinstance(result, Exchange) else result.target
-
-
-def _line(result: Shown, colour: bool) -> str:
+def _line(result: Result, colour: bool) -> str:
     line = render_terminal(result.doc.text, result.edits, colour)
     return line if result.status == "ok" else f"{line} ({visible(result.status)})"

@@ -1,17 +1,14 @@
-"""Edits as HTML. Every string from outside passes through `visible` and `escape` here."""
+"""The frame of a review page: all of it but the rows."""
 
 from base64 import b64encode
-from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
-from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Literal
 
-from ..edits import Edit
-from ..errors import SmertiError
-from .segments import Segment, segments, visible
+from ..core.errors import SmertiError
+from ..core.markup import row_style
 
 Subject = Literal["exchanges", "rewrites"]
 # What the page for each says in its own way.
@@ -24,30 +21,6 @@ _WORDING = {
 }
 
 
-def render_row(text: str, edits: Iterable[Edit], entity: str | None, status: str, source: int | None) -> str:
-    entity, status = escape(visible(entity or "")), escape(visible(status))
-    number = "" if source is None else escape(visible(str(source)))
-    marked = "".join(map(_dress, segments(text, edits)))
-    return (
-        f'<article data-entity="{entity}" data-status="{status}">'
-        f'<small>{number}</small><b>{entity}</b><p dir="auto">{marked}</p><i>{status}</i></article>\n'
-    )
-
-
-def _dress(segment: Segment) -> str:
-    old, new, kind = segment
-    if kind is None:
-        return escape(old)
-    removed = f"<del>{escape(old)}</del>" if old else ""
-    added = f"<ins>{escape(new)}</ins>" if new else ""
-    return f'<mark class="{kind}" title="{kind}">{removed}{added}</mark>'
-
-
-def fragment(rows: Iterable[str]) -> str:
-    """Rows to put in another page. The classes stop a notebook from typesetting "$5 or $6" as mathematics."""
-    return f'<div class="smerti tex2jax_ignore mathjax_ignore"><style>{_asset("rows.css")}</style>{"".join(rows)}</div>'
-
-
 def page_frame(subject: Subject) -> tuple[str, str]:
     """What a whole page has before its rows, and after them."""
     if subject not in _WORDING:
@@ -56,7 +29,7 @@ def page_frame(subject: Subject) -> tuple[str, str]:
     page = Template(_asset("page.html")).substitute(
         _WORDING[subject],
         subject=subject,
-        style=_asset("rows.css") + _asset("page.css"),
+        style=row_style() + _asset("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..edits import Edit
-from ..errors import SmertiError
-from .markup import Subject, page_frame, render_row
+from ..core.edits import Edit
+from ..core.errors import SmertiError
+from ..core.markup import render_row
+from .markup import Subject, page_frame
 
 
 class ReviewPage:

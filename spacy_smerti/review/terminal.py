@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ..edits import Edit
-from .segments import Segment, segments
+from ..core.edits import Edit
+from ..core.segments import Segment, segments
 
 # The arrows tell the kinds apart without colour, and are ASCII so that any terminal can write them.
 _ARROWS = {"entity": "=>", "fill": "->", "grammar": "~>"}

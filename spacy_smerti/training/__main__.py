@@ -8,7 +8,7 @@ from pathlib import Path
 
 from thinc.api import ConfigValidationError
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .checkpoints import find_latest, find_named
 from .packaging import build_wheel, gather_wheels
 from .preparation import describe, prepare

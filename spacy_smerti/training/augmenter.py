@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..alignment import carry_over
-from ..errors import SmertiError
-from ..settings import MAX_ENTITY_LENGTH, Settings
+from ..core.alignment import carry_over
+from ..core.errors import SmertiError
+from ..core.settings import MAX_ENTITY_LENGTH, Settings
 from .exchanger import Exchanger, Order, shared_exchanger
 
 logger = logging.getLogger("spacy_smerti")

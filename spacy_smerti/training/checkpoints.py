@@ -9,7 +9,7 @@ from typing import NamedTuple
 import spacy
 import srsly
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .schedules import PROGRESS_FORMAT, PROGRESS_KEY
 
 logger = logging.getLogger(__name__)

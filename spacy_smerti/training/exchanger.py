@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 import spacy
 from spacy.tokens import Doc
 
-from ..edits import Edit, Offsets
-from ..errors import SmertiError
+from ..core.edits import Edit, Offsets
+from ..core.errors import SmertiError
+from ..core.results import Exchange
 from ..pipeline.component import Component
 
 # Memory against doing exchanges again: this holds about 250,000 results for short reviews.
@@ -44,7 +45,7 @@ class Exchanger:
                 f"The augmenter can't load the pipeline {pipeline!r}. Install it (python -m spacy download "
                 "en_core_web_sm), or set the augmenter's `pipeline` to an installed name or a folder."
             ) from error
-        if not any(isinstance(pipe, Component) for _, pipe in self._nlp.pipeline):
+        if not any(isinstance(pipe, Component) and pipe.kind.result is Exchange for _, pipe in self._nlp.pipeline):
             self._nlp.add_pipe("smerti")
         self._remembered: dict[bytes, bytes] = {}
         self._size = 0
@@ -80,7 +81,7 @@ class Exchanger:
         return {
             name: {setting: value for setting, value in settings.items() if setting in pipe.setting_names}
             for name, pipe in self._nlp.pipeline
-            if isinstance(pipe, Component)
+            if isinstance(pipe, Component) and pipe.kind.result is Exchange
         }
 
 

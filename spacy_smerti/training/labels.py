@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import Row
 from ..files.rows import is_missing, parse_label, plain_name
 from .sources import BAD_STARS, SENTIMENTS, STAR_FIELDS, Record, make_record, read_texts, sentiment_of_stars

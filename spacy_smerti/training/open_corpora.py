@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from .sources import BAD_STARS, Record, make_record, read_records, sentiment_of_stars
 
 FOLDER = Path("assets", "open")

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from spacy.cli.package import package
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 
 
 def build_wheel(pipeline: Path, output: Path, *, name: str, version: str) -> None:

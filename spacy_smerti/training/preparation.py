@@ -9,8 +9,8 @@ from pathlib import Path
 from tqdm import tqdm
 from wasabi import table
 
-from ..errors import SmertiError
-from ..review.segments import visible
+from ..core.errors import SmertiError
+from ..core.segments import visible
 from .labels import read_labelled
 from .open_corpora import OPEN_CORPORA, read_open_corpus
 from .sources import SENTIMENTS, TEXT_FIELDS, Record, read_records

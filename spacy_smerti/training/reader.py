@@ -9,8 +9,8 @@ from typing import cast
 from spacy.language import Language
 from spacy.training import Example
 
-from ..errors import SmertiError
-from ..ml.attributes.protocol import Labelled
+from ..core.errors import SmertiError
+from ..models.attributes.protocol import Labelled
 from .labels import read_labelled
 from .sources import Record, read_records
 

@@ -14,18 +14,18 @@ from spacy.training.loop import train
 from spacy.util import load_config, registry
 from thinc.api import Config, require_gpu
 
-from ..errors import SmertiError
-from ..ml.seq2seq.vocabulary import TOKEN
-from ..pipeline import attribute_rewriter, trainable
+from ..core.errors import SmertiError
+from ..models.seq2seq.vocabulary import TOKEN
+from ..pipeline import classifying, infilling
 from .checkpoints import Checkpoint, restore_best, set_aside
 
 logger = logging.getLogger(__name__)
 
 # Each with the scores that it reports.
 TRAINABLE_FACTORIES = {
-    "smerti": trainable.SCORE_WEIGHTS,
-    "infiller": trainable.SCORE_WEIGHTS,
-    "attribute_rewriter": attribute_rewriter.SCORE_WEIGHTS,
+    "smerti": infilling.SCORE_WEIGHTS,
+    "infiller": infilling.SCORE_WEIGHTS,
+    "attribute_rewriter": classifying.SCORE_WEIGHTS,
 }
 # A short run is scored at least this often, so that there are models to choose the best from.
 MIN_EVALUATIONS = 4

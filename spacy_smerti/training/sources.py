@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import SmertiError
+from ..core.errors import SmertiError
 from ..files import NO_TEXT, Row, parse_number, read_rows
 
 SENTIMENTS = ("positive", "negative", "neutral")

@@ -14,7 +14,7 @@ from spacy.tokens import DocBin, Span
 
 from spacy_smerti import Edit
 from spacy_smerti.cli import main
-from spacy_smerti.edits import splice
+from spacy_smerti.core.edits import splice
 from spacy_smerti.files import read_docs
 from spacy_smerti.jobs import exchanger
 

@@ -11,7 +11,7 @@ from spacy.tokens import DocBin, Span
 
 from spacy_smerti import Edit
 from spacy_smerti.cli import main
-from spacy_smerti.edits import splice
+from spacy_smerti.core.edits import splice
 from spacy_smerti.files import Row, read_docs
 from spacy_smerti.jobs import batches, exchanger, rewriter
 from spacy_smerti.jobs.rewrite import RewriteTask

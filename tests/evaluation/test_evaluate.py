@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import srsly
 
-from spacy_smerti.edits import splice
+from spacy_smerti.core.edits import splice
 from spacy_smerti.evaluation.comparison import Comparison
 from spacy_smerti.evaluation.systems import infer_edits
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spacy_smerti.cli.files import add_file_options, run_file
-from spacy_smerti.edits import Edit
-from spacy_smerti.errors import SmertiError
+from spacy_smerti.core.edits import Edit
+from spacy_smerti.core.errors import SmertiError
 from spacy_smerti.jobs.task import Request, Result
 
 

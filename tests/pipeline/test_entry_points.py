@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 nlp = spacy.blank("en")
 assert all(map(nlp.has_factory, ["entity_replacer", "similarity_masker", "infiller", "smerti"]))
 assert not Doc.has_extension("replaced")
-costly = ["spacy_smerti.ml.masked_lm", "lemminflect", "wordfreq", "nltk", "gensim", "ray"]
+costly = ["spacy_smerti.models.masked_lm", "lemminflect", "wordfreq", "nltk", "gensim", "ray"]
 assert not [name for name in costly if name in sys.modules]
 
 nlp = pickle.load(sys.stdin.buffer)

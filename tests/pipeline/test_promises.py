@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
-from spacy_smerti.edits import splice
-from spacy_smerti.exchange import choosing
+from spacy_smerti.core.edits import splice
+from spacy_smerti.engines.common import choices
 
 TEXTS = [
     "The pizza was hot and the crust was perfect.",
@@ -91,9 +91,9 @@ def test_global_random_state_is_neither_read_nor_changed(tiny_config, tmp_path, 
 
 def test_one_bad_text_costs_only_that_text(tiny_nlp, exchange_all, monkeypatch, caplog):
     good = [doc._.replaced for doc in exchange_all(ROWS, tiny_nlp)]
-    find_slots = choosing.find_slots
+    find_slots = choices.find_slots
     monkeypatch.setattr(
-        choosing, "find_slots", lambda text, reading: {}[0] if "book" in text.string else find_slots(text, reading)
+        choices, "find_slots", lambda text, reading: {}[0] if "book" in text.string else find_slots(text, reading)
     )
     docs = exchange_all(ROWS, tiny_nlp)
     assert [doc._.exchange.status for doc in docs] == ["ok", "error", "ok", "no_candidate", "ok"]

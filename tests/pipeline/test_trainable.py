@@ -10,9 +10,9 @@ from spacy.training import Example
 from spacy.util import load_config, registry
 from thinc.api import Adam, fix_random_seed, require_gpu, use_ops
 
-from spacy_smerti.edits import splice
-from spacy_smerti.ml.protocol import Cloze
-from spacy_smerti.pipeline.trainable import SCORE_WEIGHTS
+from spacy_smerti.core.edits import splice
+from spacy_smerti.models.protocol import Cloze
+from spacy_smerti.pipeline.infilling import SCORE_WEIGHTS
 
 ROOT = Path(__file__).parents[2]
 TEXTS = ["the pizza had fresh cheese", "our hotel lost my key", "this book has long chapter names"]

@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 
 import spacy_smerti
 from spacy_smerti import Edit, Exchange, Rewrite, SmertiError, render
-from spacy_smerti.extensions import set_exchange, set_rewrite
+from spacy_smerti.core.extensions import set_exchange, set_rewrite
 from spacy_smerti.review import render_terminal
 
 TEXT = "A pizza with crust"

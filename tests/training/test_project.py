@@ -17,7 +17,7 @@ from weasel.cli import run as weasel
 
 from spacy_smerti.cli import main as smerti
 from spacy_smerti.pipeline.attribute_rewriter import AttributeRewriter
-from spacy_smerti.pipeline.trainable import Trainable
+from spacy_smerti.pipeline.trainable import TrainableComponent
 from spacy_smerti.training.__main__ import main
 from spacy_smerti.training.checkpoints import find_latest
 from spacy_smerti.training.runs import _count_steps
@@ -123,7 +123,7 @@ def interrupt(run, monkeypatch):
     """Press Ctrl-C after some steps of a run of 12."""
 
     def train(after, command="train"):
-        rates, step = [], Trainable.finish_update
+        rates, step = [], TrainableComponent.finish_update
 
         def watched(pipe, optimizer):
             if len(rates) == after:
@@ -132,7 +132,7 @@ def interrupt(run, monkeypatch):
             step(pipe, optimizer)
 
         with monkeypatch.context() as patch:
-            patch.setattr(Trainable, "finish_update", watched)
+            patch.setattr(TrainableComponent, "finish_update", watched)
             with pytest.raises(SystemExit, match="130"):
                 run(command, steps=12)
         return rates

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import SmertiError
+from ...core.errors import SmertiError
 from ...files import Row
 from ...files.rows import find_field, is_missing
 from ...jobs.rewrite import read_label

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
-from ...errors import SmertiError
+from ...core.errors import SmertiError
 from ...files.formats import format_from_name
 from ...files.rows import parse_label
 from ...training.labels import read_labelled

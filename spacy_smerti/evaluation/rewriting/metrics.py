@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy
 
-from ...errors import SmertiError
+from ...core.errors import SmertiError
 from ...files.rows import parse_label
 from ..judges import FLUENCY
 from ..metrics import check_columns, normalise, tokenise

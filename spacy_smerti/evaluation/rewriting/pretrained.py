@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...ml.judges import ClassifierJudge, LanguageModelJudge
+from ...models.judges import ClassifierJudge, LanguageModelJudge
 
 
 class NamingClassifier(ClassifierJudge):

@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.util import minibatch
 
-from ...errors import SmertiError
+from ...core.errors import SmertiError
 from ...files import Row
 from ...jobs.engine import REWRITER
 from ...jobs.loading import DEFAULT_PIPELINE

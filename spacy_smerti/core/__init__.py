@@ -1,0 +1,1 @@
+"""What every layer shares: edits, requests, candidates, results, and how results are stored on a `Doc`."""

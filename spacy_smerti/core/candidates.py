@@ -1,0 +1,51 @@
+"""The one road that both jobs take: a request, an engine's candidates for it, and a judge's scores for those."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from .edits import Edit, Offsets
+from .settings import Settings
+
+TextT = TypeVar("TextT")
+# A component's model blocks, by their config keys. Each loads its weights on first use.
+Models = Mapping[str, Any]
+
+
+class Candidate(NamedTuple):
+    """One version of a text, or with another status the reason why there is none. Offsets count in the input."""
+
+    edits: Sequence[Edit] = ()
+    status: str = "ok"
+    original: Offsets | None = None
+    mentions: Sequence[Offsets] = ()
+    gaps: Sequence[Offsets] = ()
+    # One that depends on the seed is never the first variant.
+    is_sampled: bool = False
+
+
+class Request(NamedTuple, Generic[TextT]):
+    text: TextT
+    settings: Settings
+    # The replacement entity, or the attribute's target.
+    goal: str
+    # What the steps before this one have made of the text.
+    so_far: Candidate = Candidate()
+
+
+class Engine(Protocol):
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The model blocks that it reads. They are loaded first, so that a failure there is not blamed on a text."""
+
+    def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
+        """The candidates for each request, best first."""
+
+
+class Judge(Protocol):
+    @property
+    def needs(self) -> tuple[str, ...]: ...
+
+    def score(
+        self, requests: Sequence[Request], candidates: Sequence[Sequence[Candidate]], models: Models
+    ) -> list[list[float]]:
+        """For each candidate of each request, the chance that a careful reader would keep it."""

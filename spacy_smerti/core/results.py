@@ -1,0 +1,127 @@
+"""What was done to a text: an exchange, or a rewrite of an attribute."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import Self
+
+from spacy.tokens import Doc, Span
+
+from .alignment import carry_over
+from .candidates import Candidate
+from .edits import Edit, Offsets, Ranges, splice
+from .markup import fragment, render_row
+from .tokens import is_word, offsets
+
+MASK = "[mask]"
+
+
+class Result:
+    """To alter one, assign `dataclasses.replace(result, ...)` to the extension that it came from."""
+
+    doc: Doc
+    status: str
+    edits: Sequence[Edit]
+    # The chance that a careful reader would keep it; None where nothing was judged.
+    score: float | None
+
+    @property
+    def goal(self) -> str | None:
+        """What the text was steered toward."""
+        raise NotImplementedError
+
+    @property
+    def text(self) -> str:
+        """The new text."""
+        return splice(self.doc.text, self.edits)
+
+    @property
+    def variants(self) -> list[Self]:
+        return [self]
+
+    def to_doc(self) -> Doc:
+        """The new text as a `Doc`, with the entities, span groups, sentence starts and categories carried over."""
+        return carry_over(self.doc, self.edits, self.goal)
+
+    def as_candidate(self) -> Candidate:
+        return Candidate(self.edits, self.status)
+
+    def _repr_html_(self) -> str:
+        return fragment(render_row(self.doc.text, each.edits, self.goal, self.status, None) for each in self.variants)
+
+
+@dataclass(frozen=True)
+class Exchange(Result):
+    doc: Doc = field(repr=False)
+    status: str
+    entity: str | None = None
+    original: Span | None = None
+    mentions: Sequence[Span] = ()
+    gaps: Sequence[Offsets] = ()
+    edits: Sequence[Edit] = ()
+    # The edits of each further variant, best first.
+    alternatives: Sequence[Sequence[Edit]] = ()
+    score: float | None = None
+    alternative_scores: Sequence[float | None] = ()
+
+    @property
+    def goal(self) -> str | None:
+        return self.entity
+
+    @property
+    def masked(self) -> str:
+        """The text with the replacement entity in place and `[mask]` for each gap."""
+        gaps = Ranges(self.gaps)
+        kept = [edit for edit in self.edits if edit.kind != "fill" and not gaps.overlaps(edit.start, edit.end)]
+        return splice(self.doc.text, sorted(kept + [Edit(start, end, MASK, "fill") for start, end in self.gaps]))
+
+    @property
+    def variants(self) -> list[Self]:
+        """One exchange for each distinct rewrite, best first."""
+        others = zip_longest(self.alternatives, self.alternative_scores[: len(self.alternatives)])
+        return [
+            replace(self, edits=edits, score=score, alternatives=(), alternative_scores=())
+            for edits, score in [(self.edits, self.score), *others]
+        ]
+
+    @property
+    def achieved_rate(self) -> float:
+        """The share of the words outside the mentions that fills rewrote."""
+        fills = Ranges((edit.start, edit.end) for edit in self.edits if edit.kind == "fill")
+        words = self._other_words()
+        return sum(fills.overlaps(*word) for word in words) / max(1, len(words))
+
+    def as_candidate(self) -> Candidate:
+        original = None if self.original is None else offsets(self.original)
+        return Candidate(self.edits, self.status, original, [offsets(span) for span in self.mentions], self.gaps)
+
+    def _other_words(self) -> list[Offsets]:
+        mentions = Ranges(map(offsets, self.mentions))
+        words = [offsets(token) for token in self.doc if is_word(token.text)]
+        return [word for word in words if not mentions.overlaps(*word)]
+
+
+@dataclass(frozen=True)
+class Rewrite(Result):
+    doc: Doc = field(repr=False)
+    status: str
+    target: str | None = None
+    edits: Sequence[Edit] = ()
+    # All the values of the attribute, the target among them.
+    labels: Sequence[str] = ()
+    score: float | None = None
+
+    @property
+    def goal(self) -> str | None:
+        return self.target
+
+    def to_doc(self) -> Doc:
+        """Categories that name the attribute's values follow the rewrite, in whatever case they are written."""
+        doc = super().to_doc()
+        labels = {label.casefold() for label in self.labels}
+        named = [name for name in doc.cats if name.casefold() in labels]
+        if self.status == "ok" and self.target is not None and named:
+            doc.cats.update({name: float(name.casefold() == self.target.casefold()) for name in named})
+            if not any(doc.cats[name] for name in named) and len(named) > 1:
+                doc.cats[self.target] = 1.0
+        return doc

@@ -1,0 +1,71 @@
+"""The settings of an exchange or a rewrite, checked whether they come from a config, a call, a `Doc` or a flag."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from .errors import SmertiError
+
+PRESETS = ("default", "fast", "paper")
+PROTECT_KEYS = ("words", "ents", "spans")
+MAX_ENTITY_LENGTH = 200
+MAX_VARIANTS = 100
+
+
+@dataclass(frozen=True)
+class Settings:
+    entity: str | None = None
+    instead_of: str | None = None
+    mask_rate: float = 0.4
+    similarity_threshold: float | None = None
+    preset: str = "default"
+    n_variants: int = 1
+    seed: int = 0
+    protect: Mapping[str, Any] | None = None
+    target: str | None = None
+    min_score: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("entity", "instead_of", "target"):
+            _check_words(name, getattr(self, name))
+        _check_number("mask_rate", self.mask_rate, Real, 0, 1)
+        _check_number("min_score", self.min_score, Real, 0, 1)
+        if self.similarity_threshold is not None:
+            _check_number("similarity_threshold", self.similarity_threshold, Real, -1, 1)
+        _check_number("n_variants", self.n_variants, Integral, 1, MAX_VARIANTS)
+        _check_number("seed", self.seed, Integral, 0, 2**63 - 1)
+        if self.preset not in PRESETS:
+            raise SmertiError(f"There is no preset {self.preset!r}. Choose one of: {', '.join(PRESETS)}.")
+        if self.protect is not None:
+            _check_protect(self.protect)
+
+
+def _check_words(name: str, value: object) -> None:
+    if value is None:
+        return
+    if not isinstance(value, str):
+        raise SmertiError(f"{name} must be a word or a phrase, not {type(value).__name__}. Pass a str.")
+    if len(value) > MAX_ENTITY_LENGTH:
+        raise SmertiError(f"{name} has {len(value)} characters. Give a word or phrase of at most {MAX_ENTITY_LENGTH}.")
+    if any("\ud800" <= character <= "\udfff" for character in value):
+        raise SmertiError(f"{name} holds a lone surrogate, which is not text. Decode its source as valid Unicode.")
+
+
+def _check_number(name: str, value: Any, kind: type, lowest: float, highest: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, kind) or not lowest <= value <= highest:  # type: ignore[operator]
+        number = "a whole number" if kind is Integral else "a number"
+        raise SmertiError(f"{name} is {value!r}. Give {number} from {lowest} to {highest}.")
+
+
+def _check_protect(protect: object) -> None:
+    example = '{"words": ["gluten free"], "ents": ["PERSON"], "spans": ["sc"]}'
+    if not isinstance(protect, Mapping):
+        raise SmertiError(f"protect is {protect!r}. Give a dict such as {example}.")
+    for key, values in protect.items():
+        if key not in PROTECT_KEYS:
+            raise SmertiError(f"protect has the unknown key {key!r}. Its keys are: {', '.join(PROTECT_KEYS)}.")
+        if not isinstance(values, list | tuple) or not all(isinstance(value, str) for value in values):
+            raise SmertiError(f"protect[{key!r}] is {values!r}. Give a list of strings, as in {example}.")

@@ -1,0 +1,20 @@
+"""Between spaCy's tokens and character offsets."""
+
+from typing import cast
+
+from spacy.tokens import Doc, Span, Token
+
+from .edits import Offsets
+
+
+def is_word(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def offsets(part: Token | Span) -> Offsets:
+    return (part.idx, part.idx + len(part)) if isinstance(part, Token) else (part.start_char, part.end_char)
+
+
+def span_at(doc: Doc, where: Offsets) -> Span:
+    # A later component may have merged tokens.
+    return cast(Span, doc.char_span(*where, alignment_mode="expand"))

@@ -1,0 +1,1 @@
+"""The ways to propose candidates. `presets` says which of them each preset uses."""

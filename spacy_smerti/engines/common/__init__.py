@@ -1,0 +1,1 @@
+"""What the engines of an exchange share: slots, gaps, drafts and variants."""

@@ -1,0 +1,137 @@
+"""One rewrite of one text while its gaps are being filled."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy
+from spacy.tokens import Token
+
+from ...core.candidates import Request
+from ...core.edits import Edit, Ranges, splice
+from ...lang.en.casing import Case, apply_case
+from ...lang.en.seams import mend_seams
+from ...models.exercises import with_topic
+from ...models.protocol import Cloze
+from .windows import CONTEXT, MAX_SPREAD, make_cloze, window
+
+
+class Fill(NamedTuple):
+    words: str
+    # What it gains over the old words in all, and in fluency alone, in nats.
+    gain: float = 0.0
+    fluency: float = 0.0
+
+
+@dataclass(eq=False)
+class Gap:
+    # Offsets in the input, and where the gap starts once the entity is in place.
+    start: int
+    end: int
+    at: int
+    old: str
+    head: Token
+    tag: str
+    case: Case
+    # A word that is masked twice is filled once: its later gaps follow the first.
+    leader: "Gap | None" = None
+    fill: Fill | None = None
+    # The fills that came next.
+    rivals: Sequence[Fill] = ()
+    # Common words that stand to the new entity as the old word stood to the old one, closest first.
+    associates: Sequence[str] = ()
+    # The score of leaving the old words, and their share of it that is fluency.
+    keep_score: float = 0.0
+    keep_fluency: float = 0.0
+    spent: set[str] = field(default_factory=set)
+
+    @property
+    def words(self) -> str:
+        fill = (self.leader or self).fill
+        # That one modifier was dropped says nothing of the same word elsewhere.
+        return self.old if fill is None or (self.leader and not fill.words) else apply_case(fill.words, self.case)
+
+    @property
+    def worth(self) -> float:
+        return self.fill.gain + min(0.0, self.fill.fluency) if self.fill else 0.0
+
+
+class Draft:
+    def __init__(
+        self, request: Request, noise: numpy.random.Generator | None = None, *, links_repeats: bool = True
+    ) -> None:
+        self.request = request
+        # Drawn from for every variant but the first.
+        self.noise = noise
+        exchange, text = request.so_far, request.text
+        self._base = [edit for edit in exchange.edits if edit.kind != "fill"]
+        masked = Ranges(exchange.gaps)
+        applied = [edit for edit in self._base if not masked.overlaps(edit.start, edit.end)]
+        self.string = splice(text.string, applied)
+        self.gaps: list[Gap] = []
+        leaders: dict[tuple[str, str], Gap] = {}
+        shift = passed = 0
+        for start, end in exchange.gaps:
+            while passed < len(applied) and applied[passed].end <= start:
+                shift += len(applied[passed].text) - (applied[passed].end - applied[passed].start)
+                passed += 1
+            span = text.doc.char_span(start, end, alignment_mode="expand")
+            if span is None or not len(span) or text.fixed.overlaps(start, end):
+                continue
+            head = span.root if text.is_parsed else span[-1]
+            gap = Gap(start, end, start + shift, text.string[start:end], head, text.tags[head.i], text.case_at(span[0]))
+            leader = leaders.setdefault((gap.old.lower(), gap.tag), gap)
+            gap.leader = None if leader is gap or not links_repeats else leader
+            self.gaps.append(gap)
+        self.leaders = [gap for gap in self.gaps if gap.leader is None]
+
+    def clusters(self) -> list[list[Gap]]:
+        """The gaps to fill, in runs that one window can show."""
+        runs: list[list[Gap]] = []
+        for gap in self.leaders:
+            if not runs or gap.at - runs[-1][0].at > MAX_SPREAD:
+                runs.append([])
+            runs[-1].append(gap)
+        return runs
+
+    def pieces(self, masked: Sequence[Gap], context: int = CONTEXT) -> list[str]:
+        """The text around some gaps, with the other gaps as they now stand."""
+        left, right = window(self.string, masked[0].at, masked[-1].at + len(masked[-1].old), context)
+        pieces = [""]
+        for index in range(bisect_left(self.gaps, left, key=lambda gap: gap.at), len(self.gaps)):
+            gap = self.gaps[index]
+            if gap.at + len(gap.old) > right:
+                break
+            pieces[-1] += self.string[left : gap.at]
+            if gap in masked:
+                pieces.append("")
+            else:
+                pieces[-1] += gap.words
+            left = gap.at + len(gap.old)
+        pieces[-1] += self.string[left:right]
+        return pieces
+
+    def passage(self, gaps: Sequence[Gap]) -> str:
+        """The text around some gaps, as it now reads."""
+        return "".join(
+            piece + word for piece, word in zip(self.pieces(gaps), [*(g.words for g in gaps), ""], strict=True)
+        )
+
+    def cloze(self, masked: Sequence[Gap], context: int = CONTEXT, *, is_headed: bool = True) -> Cloze:
+        pieces = self.pieces(masked, context)
+        if is_headed:
+            pieces[0] = with_topic(self.request.goal, pieces[0])
+        wanted = [
+            [gap.head.text, *(apply_case(word, "sentence") if gap.old.istitle() else word for word in gap.associates)]
+            for gap in masked
+        ]
+        return make_cloze(pieces, wanted)
+
+    def edits(self) -> list[Edit]:
+        changed = [gap for gap in self.gaps if gap.words != gap.old]
+        # A dropped word takes the space after it along.
+        fills = [Edit(gap.start, gap.end + (not gap.words), gap.words, "fill") for gap in changed]
+        filled = Ranges((edit.start, edit.end) for edit in fills)
+        kept = [edit for edit in self._base if not filled.overlaps(edit.start, edit.end)]
+        return mend_seams(self.request.text, sorted(kept + fills)) if fills else kept

@@ -1,1 +1,0 @@
-"""The method: choose the original entity, mask what depended on it, steer the fill."""

@@ -1,0 +1,1 @@
+"""Guards and scores for whole candidates."""

@@ -1,0 +1,75 @@
+"""The default infiller: a pretrained masked language model."""
+
+from collections.abc import Sequence
+
+import torch
+
+from .fine_tuning import FineTuning
+from .masked_lm_weights import MaskedLMWeights
+from .pretrained import PretrainedShim, SavedAsFolder
+from .protocol import Cloze, Guesses, InfillerModel, Placement
+
+# Guesses for a gap: more gives steering a wider choice, and costs time outside the model.
+N_GUESSES = 200
+
+
+class MaskedLM(SavedAsFolder, FineTuning, InfillerModel):
+    def __init__(self, name: str) -> None:
+        super().__init__("masked_lm", shims=[PretrainedShim(name, MaskedLMWeights)])
+
+    @property
+    def weights(self) -> MaskedLMWeights:
+        return self.shims[0].weights
+
+    def own_weights(self) -> MaskedLMWeights:
+        return self.shims[0].own_weights()
+
+    def load(self) -> None:
+        self.weights.network.eval()
+
+    def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
+        weights = self.weights
+        pieces = iter(weights.encode([piece.rstrip(" ") for cloze in clozes for piece in cloze.pieces]))
+        rows = [weights.row([next(pieces) for _ in cloze.pieces]) for cloze in clozes]
+        results: list[list[Guesses]] = [[] for _ in clozes]
+        for batch, log_probs in weights.predict(rows):
+            gaps = [(index, gap) for index in batch for gap in range(len(clozes[index].wanted))]
+            bare = [not clozes[index].pieces[gap].endswith(" ") for index, gap in gaps]
+            by_word = log_probs[:, weights.spaced_ids.to(log_probs.device)]
+            if any(bare):
+                unspaced = torch.tensor(bare, device=log_probs.device)
+                by_word[unspaced] = log_probs[unspaced][:, weights.bare_ids.to(log_probs.device)]
+            best = by_word.topk(min(N_GUESSES, len(weights.words))).indices.cpu().numpy()
+            for (index, gap), scores, columns in zip(gaps, by_word.cpu().numpy(), best, strict=True):
+                guesses = dict(zip([weights.words[c] for c in columns.tolist()], scores[columns].tolist(), strict=True))
+                for word in clozes[index].wanted[gap]:
+                    column = weights.columns.get(word.lower() if weights.is_uncased else word)
+                    if column is not None:
+                        guesses[word] = float(scores[column])
+                results[index].append(guesses)
+        return results
+
+    def score(self, placements: Sequence[Placement]) -> list[float]:
+        """Reveal each phrase a subword at a time, from the left, with the rest of it masked."""
+        weights = self.weights
+        texts = [
+            text
+            for before, phrase, after in placements
+            for text in (before.rstrip(" "), " " * before.endswith(" ") + phrase, after)
+        ]
+        encoded = weights.encode(texts)
+        rows, steps = [], []
+        for index in range(len(placements)):
+            left, subwords, right = encoded[3 * index : 3 * index + 3]
+            for shown, subword in enumerate(subwords):
+                hidden = len(subwords) - shown
+                rows.append(weights.row([left + subwords[:shown], *[[]] * (hidden - 1), right]))
+                steps.append((index, subword, hidden))
+        totals = [0.0] * len(placements)
+        for batch, log_probs in weights.predict(rows):
+            first_mask = 0
+            for row in batch:
+                index, subword, hidden = steps[row]
+                totals[index] += float(log_probs[first_mask, subword])
+                first_mask += hidden
+        return totals

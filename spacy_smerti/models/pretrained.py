@@ -1,0 +1,150 @@
+"""A Thinc shim for Hugging Face weights: loaded on first use, shared within a process, and saved whole."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Generic, Protocol, TypeVar
+from weakref import WeakValueDictionary
+
+import srsly
+import torch
+from huggingface_hub import snapshot_download
+from thinc.api import Shim, get_torch_default_device
+from transformers.utils import logging as hf_logging
+
+from ..core.errors import SmertiError
+
+
+class Weights(Protocol):
+    tokenizer: Any
+    network: Any
+
+
+W = TypeVar("W", bound=Weights)
+
+_IN_MEMORY: WeakValueDictionary[tuple, Any] = WeakValueDictionary()
+
+
+class PretrainedShim(Shim, Generic[W]):
+    def __init__(self, name: str, read: Callable[[str], W]) -> None:
+        super().__init__(None)
+        self.name = name
+        self._read = read
+        self._may_share = True
+
+    @property
+    def weights(self) -> W:
+        if self._model is None:
+            self._model = self._shared(self.name)
+        return self._model
+
+    @property
+    def is_at_hand(self) -> bool:
+        return self._model is not None or _downloaded(self.name) is not None
+
+    def own_weights(self) -> W:
+        """Stop sharing the weights, so that training changes no other component's."""
+        if self._may_share:
+            self.from_bytes(self.to_bytes())
+        return self.weights
+
+    def _shared(self, source: str) -> W:
+        folder = Path(source)
+        # A folder's files may have been saved anew since they were loaded.
+        files = [(str(file.resolve()), file.stat().st_mtime_ns) for file in folder.iterdir()] if folder.is_dir() else []
+        key = (self._read, str(get_torch_default_device()), "" if files else source, *sorted(files))
+        weights = _IN_MEMORY.get(key)
+        if weights is None:
+            weights = _IN_MEMORY[key] = self._load(source)
+        return weights
+
+    def _load(self, source: str) -> W:
+        try:
+            # Building a network draws from torch's global generator.
+            with _quiet(), torch.random.fork_rng(devices=[]):
+                weights = self._read(_downloaded(source) or source)
+            if len(weights.tokenizer) <= len(weights.tokenizer.all_special_ids):
+                raise ValueError("its tokenizer files are missing")
+        except Exception as error:
+            cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+            raise SmertiError(
+                f"Can't load the model {source!r}: {cause}. Give the name of a model on huggingface.co (its first "
+                "use needs a network), or a folder that holds its config, tokenizer and weights."
+            ) from error
+        weights.network.to(get_torch_default_device()).float().eval()
+        return weights
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        self.own_weights().network.to(f"cuda:{device_id}" if device_type == "gpu" else "cpu")
+
+    def _write(self, folder: Path | str) -> None:
+        with _quiet():
+            self.weights.network.save_pretrained(folder)
+            self.weights.tokenizer.save_pretrained(folder)
+
+    def to_disk(self, path: str | Path) -> None:
+        # Written aside first: the weights in memory may be mapped from the files that these replace.
+        path = Path(path)
+        draft = path.with_name(f"{path.name}.part")
+        shutil.rmtree(draft, ignore_errors=True)
+        self._write(draft)
+        shutil.rmtree(path, ignore_errors=True)
+        draft.rename(path)
+
+    def from_disk(self, path: str | Path) -> "PretrainedShim[W]":
+        if not Path(path).is_dir():
+            raise SmertiError(f"The saved pipeline lacks the model folder {path}. Copy or save the pipeline again.")
+        self._model, self._may_share = self._shared(str(path)), True
+        return self
+
+    def to_bytes(self) -> bytes:
+        with TemporaryDirectory() as folder:
+            self._write(folder)
+            return srsly.msgpack_dumps({file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())})
+
+    def from_bytes(self, data: bytes) -> "PretrainedShim[W]":
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            for name, content in srsly.msgpack_loads(data).items():
+                Path(folder, Path(name).name).write_bytes(content)
+            self._model, self._may_share = self._load(folder), False
+        return self
+
+
+class SavedAsFolder:
+    """For a Thinc model whose state is its one shim: a folder loads in a third of the memory that one blob takes."""
+
+    shims: Any
+
+    def to_disk(self, path: str | Path) -> None:
+        self.shims[0].to_disk(path)
+
+    def from_disk(self, path: str | Path) -> Any:
+        self.shims[0].from_disk(path)
+        return self
+
+
+def _downloaded(name: str) -> str | None:
+    """The folder of an earlier download, which loads without waiting on the network."""
+    if Path(name).exists():
+        return name
+    try:
+        folder = snapshot_download(name, local_files_only=True, allow_patterns=["config.json"])
+    except (OSError, ValueError):
+        return None
+    has_tokenizer = any(Path(folder, file).exists() for file in ("tokenizer.json", "vocab.txt"))
+    return folder if has_tokenizer and Path(folder, "model.safetensors").exists() else None
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    verbosity, bars = hf_logging.get_verbosity(), hf_logging.is_progress_bar_enabled()
+    hf_logging.set_verbosity_error()
+    hf_logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        hf_logging.set_verbosity(verbosity)
+        if bars:
+            hf_logging.enable_progress_bar()

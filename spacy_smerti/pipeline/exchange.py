@@ -1,0 +1,115 @@
+"""The factories of an exchange: its three steps, and `smerti`, which takes them all."""
+
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Model
+
+from .component import Component
+from .defaults import ENCODER, MASKED_LM, Protect, default_settings
+from .infilling import SCORE_WEIGHTS, Infilling
+from .kinds import EXCHANGE, LATER_STEP
+from .plans import ExchangePlan
+from .trainable import TrainableComponent
+
+ASSIGNS = ["doc._.exchange", "doc._.replaced", "doc._.masked", "doc._.variants"]
+_SHARED = {**default_settings("preset", "protect"), "engine": None, "encoder": ENCODER}
+_CHOOSING = {**default_settings("entity"), "language_model": MASKED_LM}
+_MASKING = default_settings("mask_rate", "similarity_threshold")
+_FILLING = {**default_settings("n_variants", "seed", "min_score"), "model": MASKED_LM, "judge": None}
+
+
+@Language.factory("entity_replacer", default_config=_SHARED | _CHOOSING, assigns=ASSIGNS)
+def make_entity_replacer(
+    nlp: Language,
+    name: str,
+    engine: Any,
+    encoder: Model,
+    language_model: Model,
+    entity: str | None,
+    preset: str,
+    protect: Protect,
+) -> Component:
+    models = {"encoder": encoder, "language_model": language_model}
+    settings = {"entity": entity, "preset": preset, "protect": protect}
+    return Component(nlp, name, EXCHANGE, ExchangePlan(("choose",), engine), models, settings)
+
+
+@Language.factory("similarity_masker", default_config=_SHARED | _MASKING, assigns=ASSIGNS)
+def make_similarity_masker(
+    nlp: Language,
+    name: str,
+    engine: Any,
+    encoder: Model,
+    mask_rate: float,
+    similarity_threshold: float | None,
+    preset: str,
+    protect: Protect,
+) -> Component:
+    settings = {
+        "mask_rate": mask_rate,
+        "similarity_threshold": similarity_threshold,
+        "preset": preset,
+        "protect": protect,
+    }
+    return Component(nlp, name, LATER_STEP, ExchangePlan(("mask",), engine), {"encoder": encoder}, settings)
+
+
+@Language.factory(
+    "infiller", default_config=_SHARED | _FILLING, assigns=ASSIGNS, default_score_weights={**SCORE_WEIGHTS}
+)
+def make_infiller(
+    nlp: Language,
+    name: str,
+    engine: Any,
+    judge: Any,
+    encoder: Model,
+    model: Model,
+    preset: str,
+    n_variants: int,
+    seed: int,
+    min_score: float,
+    protect: Protect,
+) -> TrainableComponent:
+    models = {"encoder": encoder, "model": model}
+    settings = {"preset": preset, "n_variants": n_variants, "seed": seed, "min_score": min_score, "protect": protect}
+    plan = ExchangePlan(("fill",), engine, judge)
+    return TrainableComponent(nlp, name, LATER_STEP, plan, models, settings, objective=Infilling())
+
+
+@Language.factory(
+    "smerti",
+    default_config=_SHARED | _CHOOSING | _MASKING | _FILLING,
+    assigns=ASSIGNS,
+    default_score_weights={**SCORE_WEIGHTS},
+)
+def make_smerti(
+    nlp: Language,
+    name: str,
+    engine: Any,
+    judge: Any,
+    encoder: Model,
+    model: Model,
+    language_model: Model,
+    entity: str | None,
+    mask_rate: float,
+    similarity_threshold: float | None,
+    preset: str,
+    n_variants: int,
+    seed: int,
+    min_score: float,
+    protect: Protect,
+) -> TrainableComponent:
+    models = {"encoder": encoder, "model": model, "language_model": language_model}
+    settings = {
+        "entity": entity,
+        "mask_rate": mask_rate,
+        "similarity_threshold": similarity_threshold,
+        "preset": preset,
+        "n_variants": n_variants,
+        "seed": seed,
+        "min_score": min_score,
+        "protect": protect,
+    }
+    plan = ExchangePlan(("choose", "mask", "fill"), engine, judge)
+    return TrainableComponent(nlp, name, EXCHANGE, plan, models, settings, objective=Infilling())
