@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spacy_smerti.files import read_rows
-from spacy_smerti.jobs.batches import BATCH_REQUESTS
+from spacy_smerti.jobs.batches import BATCH_ORDERS
 
 ENTITIES = ("sushi", "coffee", "hotel", "movie", "laptop")
 POLL_SECONDS = 0.05
@@ -79,8 +79,8 @@ def main() -> None:
     parser.add_argument("--unbroken", action="store_true", help="also run the long job unbroken, and compare bytes")
     options = parser.parse_args()
     texts = [row.text for row in read_rows(options.texts) if not row.problem]
-    if not BATCH_REQUESTS < options.rows <= len(texts):
-        parser.error(f"--rows must be above {BATCH_REQUESTS} and at most the file's {len(texts):,} texts")
+    if not BATCH_ORDERS < options.rows <= len(texts):
+        parser.error(f"--rows must be above {BATCH_ORDERS} and at most the file's {len(texts):,} texts")
     texts = random.Random(0).sample(texts, options.rows)
     # Unguarded, so that a text that starts with "=" can be compared with its input.
     flags = ["--preset", options.preset, "--no-formula-guard"]

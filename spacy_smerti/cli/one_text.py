@@ -22,9 +22,9 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
     if row.problem:
         raise SmertiError(f"TEXT can't be used: {row.problem}.")
     check_paths([], STANDARD_STREAM, options.html)
-    requests = task.requests(row)
-    engine = task.load(needs_goal=not any(map(task.has_goal, requests)), keep_docs=False)
-    results = [numbered for variants in engine(requests) for numbered in enumerate(variants, 1)]
+    orders = task.orders(row)
+    driver = task.load(needs_goal=not any(map(task.has_goal, orders)), keep_docs=False)
+    results = [numbered for variants in driver(orders) for numbered in enumerate(variants, 1)]
     for variant, result in results:
         if options.json:
             added = Layout(task, options.prefix).added(result, 1, variant)
@@ -36,6 +36,6 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
         elif isinstance(output, Terminal):
             output.write_styled(f"  {render_terminal(row.text, result.edits, colour=wants_colour())}\n")
     if options.html:
-        with ReviewPage(options.html, subject=task.subject) as page:
+        with ReviewPage(options.html, subject=task.kind.subject) as page:
             for _, result in results:
                 page.add(text=row.text, edits=result.edits, entity=result.goal, status=result.status)

@@ -1,36 +1,67 @@
-"""What `smerti replace` and `smerti rewrite` share: their arguments for a text or a file, and for the pipeline."""
+"""`smerti replace` and `smerti rewrite`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import IO, Any
 
 from ..core.errors import SmertiError
+from ..core.settings import PRESETS
+from ..files.rows import parse_label, parse_number
 from ..jobs.task import Task
-from .files import refuse_file_options, run_file
+from ..jobs.task_kinds import EXCHANGING, REWRITING, TaskKind
+from .entity_list import read_entities
+from .files import add_file_options, refuse_file_options, run_file
 from .one_text import run_text
 
+_SETTING_FLAGS = ("instead_of", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed")
 
-def add_task_command(commands: Any, name: str, summary: str, goal: str, run: Callable) -> ArgumentParser:
+
+def add_commands(commands: Any) -> None:
+    summary = (
+        "Put a new entity in a text, or in each row of a file, and rewrite the words that depended on the old one."
+    )
+    parser = _add_command(commands, "replace", summary, "--entity X", EXCHANGING)
+    add = parser.add_argument_group("the exchange").add_argument
+    add("--entity", action="append", default=[], metavar="X", help="the new word or phrase; repeat it for several")
+    add("--entities-file", metavar="FILE", help='more of them: one a line, or a table with a column "entity"')
+    add("--instead-of", metavar="WORDS", help="the words to replace, in place of the automatic choice")
+    add("--mask-rate", type=_number, metavar="R", help="the largest share of other words to rewrite (default: 0.4)")
+    add("--similarity-threshold", type=_number, metavar="S", help="how related a word must be to be rewritten")
+    add("--preset", choices=PRESETS, help="fast trades quality for speed; paper is the published method")
+    add("--n-variants", type=int, metavar="N", help="the most distinct rewrites to make of each text (default: 1)")
+    add("--seed", type=int, metavar="N", help="picks the variants (default: 0)")
+    _add_shared_options(parser, add, EXCHANGING)
+
+    summary = "Give a text, or each row of a file, another sentiment or other attribute, and keep its content."
+    parser = _add_command(commands, "rewrite", summary, "--to VALUE", REWRITING)
+    add = parser.add_argument_group("the rewrite").add_argument
+    to = "positive, negative, or a value that --pipeline was trained on; repeat it for several"
+    add("--to", action="append", default=[], metavar="VALUE", help=to)
+    _add_shared_options(parser, add, REWRITING)
+
+
+def _add_command(commands: Any, name: str, summary: str, goal: str, kind: TaskKind) -> ArgumentParser:
     """`goal` is the flag that says what to make of a text, as a usage line has it."""
     usage = f'%(prog)s "TEXT" {goal} [options]\n       %(prog)s --input IN --output OUT [{goal}] [options]'
     parser = commands.add_parser(name, help=summary, description=summary, usage=usage, allow_abbrev=False)
     stopped = "A job that writes to a file goes on from here with --resume."
-    parser.set_defaults(run=run, stopped=stopped, example=f'smerti {name} "TEXT" {goal}')
+    parser.set_defaults(run=_run, kind=kind, stopped=stopped, example=f'smerti {name} "TEXT" {goal}')
     parser.add_argument("text", nargs="?", metavar="TEXT")
     return parser
 
 
-def add_pipeline_options(add: Callable, factory: str) -> None:
+def _add_shared_options(parser: ArgumentParser, add: Callable, kind: TaskKind) -> None:
     add("--protect-word", action="append", metavar="WORDS", help="a word or phrase that never changes; repeatable")
     add("--protect-ent", action="append", metavar="LABEL", help="likewise an entity label, such as PERSON")
     add("--protect-span", action="append", metavar="KEY", help="likewise a span group")
-    pipeline = f"a spaCy pipeline, with or without {factory} (default: en_core_web_sm)"
+    pipeline = f"a spaCy pipeline, with or without {kind.factories[0]} (default: en_core_web_sm)"
     add("--pipeline", metavar="NAME_OR_DIR", help=pipeline)
     add("--gpu-id", type=int, metavar="N", help="run on this GPU")
     add("--json", action="store_true", help="write each result as a line of JSON, with its edits and status")
+    add_file_options(parser)
 
 
-def check_options(options: Namespace) -> None:
+def _run(options: Namespace, results: IO[bytes]) -> None:
     if (options.text is None) == (options.input is None):
         raise SmertiError(f"Give either a text, as in {options.example}, or --input FILE.")
     if options.input is None:
@@ -38,14 +69,30 @@ def check_options(options: Namespace) -> None:
     # As in spaCy's own commands, -1 is the CPU.
     if options.gpu_id is not None and options.gpu_id < 0:
         options.gpu_id = None
+    goals = _targets(options) if options.kind == REWRITING else read_entities(options)
+    task = Task(options.kind, goals, _settings(options), options.pipeline, options.gpu_id)
+    if options.input is None:
+        run_text(task, options, results)
+    else:
+        run_file(task.with_labels() if task.kind == REWRITING else task, options, results)
 
 
-def protect_setting(options: Namespace) -> dict[str, Any]:
-    """The setting `protect`, if a flag gives it."""
+def _settings(options: Namespace) -> dict[str, Any]:
+    settings = {name: value for name in _SETTING_FLAGS if (value := getattr(options, name, None)) is not None}
     given = {"words": options.protect_word, "ents": options.protect_ent, "spans": options.protect_span}
     protect = {key: values for key, values in given.items() if values}
-    return {"protect": protect} if protect else {}
+    return settings | ({"protect": protect} if protect else {})
 
 
-def run_task(task: Task, options: Namespace, results: IO[bytes]) -> None:
-    (run_text if options.input is None else run_file)(task, options, results)
+def _targets(options: Namespace) -> list[str]:
+    targets = {parse_label(target): target.strip() for target in options.to}
+    if None in targets:
+        raise SmertiError("--to is empty. Give a value such as negative.")
+    return list(targets.values())
+
+
+def _number(value: str) -> float:
+    number = parse_number(value)
+    if number is None:
+        raise ArgumentTypeError(f"{value!r} is not a number; give one such as 0.4")
+    return number

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 from ..files import Row, read_rows
-from ..jobs.replace import ReplaceTask
+from ..jobs.task import Task
+from ..jobs.task_kinds import EXCHANGING
 from ..lang.en.lexicon import look_up
 from ..training.sources import Record
 from .metrics import WORD
@@ -60,12 +61,12 @@ def parse_cases(path: Path, rows: Sequence[Row], parse: Callable[[Row], AnyCase]
 
 
 def exchange_case(row: Row) -> Case:
-    asked = ReplaceTask().requests(row)[0].extensions
-    if asked["replacement_entity"] is None:
+    asked = Task(EXCHANGING).orders(row)[0].settings
+    if asked["entity"] is None:
         raise SmertiError('the case has no "entity". Give each a text and an entity or, for rewriting, a target.')
     rate = Settings().mask_rate if asked["mask_rate"] is None else float(asked["mask_rate"])
     labels = _label(row, "domain"), _label(row, "pos")
-    return Case(row.text, asked["replacement_entity"], rate, *labels, asked["instead_of"])
+    return Case(row.text, asked["entity"], rate, *labels, asked["instead_of"])
 
 
 def _label(row: Row, name: str) -> str | None:

@@ -13,10 +13,9 @@ from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
 from ..core.settings import PRESETS
 from ..files import Row, read_rows
-from ..jobs.engine import PARTS, REWRITER, WHOLES
 from ..jobs.loading import DEFAULT_PIPELINE
-from ..jobs.replace import ReplaceTask, result_columns
-from ..jobs.task import Request
+from ..jobs.task import Task
+from ..jobs.task_kinds import EXCHANGING, REWRITER, Order
 from ..pipeline.defaults import ENCODER, MASKED_LM
 from .cases import Case
 from .metrics import WORD, has_entity
@@ -49,8 +48,8 @@ class Pipelines:
     preset: str | None
     gpu_id: int | None
 
-    def _task(self, pipeline: str) -> ReplaceTask:
-        return ReplaceTask((), {"preset": self.preset} if self.preset else {}, pipeline, self.gpu_id)
+    def _task(self, pipeline: str) -> Task:
+        return Task(EXCHANGING, (), {"preset": self.preset} if self.preset else {}, pipeline, self.gpu_id)
 
     def describe(self) -> Any:
         return [[data_set, self._task(pipeline).describe()] for data_set, pipeline in self.pipelines.items()]
@@ -133,7 +132,7 @@ class ExchangeFile(OutputFile):
     def _output(self, row: Row, case: Case, status: str) -> Output:
         check_same("entity", row.get("entity"), case.entity)
         edits = read_edits(row, case.text, case.entity)
-        return result_columns(row.text, str(row.get("masked") or row.text), None, edits, status)
+        return EXCHANGING.outcome(row.text, status, edits, str(row.get("masked") or row.text)).columns
 
 
 def parse_systems(specs: Sequence[str], make_system: Callable[[str, str | None], System]) -> dict[str, System]:
@@ -176,7 +175,7 @@ def read_components(pipeline: str) -> list[dict[str, Any]]:
 
 def _only_rewrites(pipeline: str) -> bool:
     factories = {pipe.get("factory") for pipe in read_components(pipeline)}
-    return REWRITER in factories and factories.isdisjoint((*WHOLES, *PARTS))
+    return REWRITER in factories and factories.isdisjoint(EXCHANGING.factories)
 
 
 def _name_of(what: str, preset: str | None) -> str:
@@ -207,13 +206,13 @@ def make_exchanger(what: str, preset: str | None, cases: Sequence[Case], gpu_id:
     )
 
 
-def _request(case: Case) -> Request:
-    asked = {"replacement_entity": case.entity, "mask_rate": case.mask_rate, "instead_of": case.instead_of}
-    return Request(case.text, asked)
+def _request(case: Case) -> Order:
+    asked = {"entity": case.entity, "mask_rate": case.mask_rate, "instead_of": case.instead_of}
+    return Order(case.text, asked)
 
 
 def _unsupported(case: Case) -> Output:
-    return result_columns(case.text, case.text, None, (), UNSUPPORTED)
+    return EXCHANGING.outcome(case.text, UNSUPPORTED).columns
 
 
 def check_same(name: str, stated: Any, expected: str) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,11 +12,11 @@ from ..core.errors import SmertiError
 from ..files import Row
 from ..files.docbins import pack_doc
 from ..files.writers import Record, Writer
-from .layout import Layout, bad_row_status, check_row, read_requests
-from .task import Engine, Request, Result
+from .layout import Layout, bad_row_status, check_row, read_orders
+from .task_kinds import Order, Outcome
 
 # Larger batches waste less of a model's pass on padding; smaller ones lose less to a kill.
-BATCH_REQUESTS = 64
+BATCH_ORDERS = 64
 # Ends a batch of long texts early, as the parser's memory grows with the characters that it is given at once.
 BATCH_CHARACTERS = 50_000
 
@@ -25,7 +25,7 @@ class Item(NamedTuple):
     # Counts the input's rows from 1.
     number: int
     row: Row
-    requests: list[Request]
+    orders: list[Order]
     problem: str | None
     doc: bytes | None
 
@@ -57,15 +57,15 @@ def make_batches(rows: Iterable[Row], layout: Layout, writer: Writer) -> Iterato
     characters = 0
     task = layout.task
     for number, row in enumerate(rows, 1):
-        requests, problem = read_requests(task, row)
+        orders, problem = read_orders(task, row)
         check_row(row, problem is not None, layout, writer)
-        if writer.max_rows and number * task.requests_per_row * task.variants_per_request > writer.max_rows:
+        if writer.max_rows and number * task.orders_per_row * task.variants_per_order > writer.max_rows:
             raise SmertiError(f"The job may give more than the {writer.max_rows:,} rows of a sheet. Write CSV instead.")
         doc = None if row.doc is None else pack_doc(row.doc)
         digest.update(ascii((row.line, row.fields, row.raw)).encode() + (doc or b""))
-        items.append(Item(number, replace(row, doc=None), [each._replace(doc=doc) for each in requests], problem, doc))
-        characters += len(row.raw or row.text) if problem else len(row.text) * len(requests)
-        if len(items) * task.requests_per_row >= BATCH_REQUESTS or characters >= BATCH_CHARACTERS:
+        items.append(Item(number, replace(row, doc=None), [each._replace(doc=doc) for each in orders], problem, doc))
+        characters += len(row.raw or row.text) if problem else len(row.text) * len(orders)
+        if len(items) * task.orders_per_row >= BATCH_ORDERS or characters >= BATCH_CHARACTERS:
             yield Batch(items, digest.hexdigest())
             items, characters = [], 0
     if items:
@@ -83,37 +83,37 @@ class Work:
     keep_review: bool
 
     @cached_property
-    def _engine(self) -> Engine:
+    def _driver(self) -> Callable[[list[Order]], list[list[Outcome]]]:
         return self.layout.task.load(needs_goal=self.needs_goal, keep_docs=self.keep_docs)
 
     def __call__(self, batch: Batch) -> Done:
-        answers = self._run([request for item in batch.items for request in item.requests])
+        answers = self._run([order for item in batch.items for order in item.orders])
         done = Done(batch.items[-1].number, batch.input_digest)
         for item in batch.items:
             if item.problem:
                 done.problems.append(f"line {item.row.line}: {item.problem}")
-                result = self.layout.task.unchanged(item.row.text, bad_row_status(item.problem))
+                result = self.layout.task.kind.outcome(item.row.text, bad_row_status(item.problem))
                 self._add(done, item, result._replace(doc=item.doc), 1)
-            for _ in item.requests:
+            for _ in item.orders:
                 for variant, result in enumerate(next(answers), 1):
                     self._add(done, item, self._fitted(done, item, result), variant)
         return done
 
-    def _run(self, requests: list[Request]) -> Iterator[list[Result]]:
+    def _run(self, orders: list[Order]) -> Iterator[list[Outcome]]:
         # One row with a long list of entities is more than a batch.
-        longest = max((len(request.text) for request in requests), default=0)
-        is_one_row = self.layout.task.requests_per_row >= len(requests)
-        step = max(1, min(BATCH_REQUESTS, BATCH_CHARACTERS // (longest + 1)) if is_one_row else len(requests))
-        for start in range(0, len(requests), step):
-            yield from self._engine(requests[start : start + step])
+        longest = max((len(order.text) for order in orders), default=0)
+        is_one_row = self.layout.task.orders_per_row >= len(orders)
+        step = max(1, min(BATCH_ORDERS, BATCH_CHARACTERS // (longest + 1)) if is_one_row else len(orders))
+        for start in range(0, len(orders), step):
+            yield from self._driver(orders[start : start + step])
 
-    def _fitted(self, done: Done, item: Item, result: Result) -> Result:
+    def _fitted(self, done: Done, item: Item, result: Outcome) -> Outcome:
         if reason := self.writer.misfit(result.columns):
             done.problems.append(f"line {item.row.line}: {reason}; write CSV or JSON Lines to run this text")
-            return self.layout.task.unchanged(item.row.text, "too_long")._replace(goal=result.goal)
+            return self.layout.task.kind.outcome(item.row.text, "too_long")._replace(goal=result.goal)
         return result
 
-    def _add(self, done: Done, item: Item, result: Result, variant: int) -> None:
+    def _add(self, done: Done, item: Item, result: Outcome, variant: int) -> None:
         added = self.layout.added(result, item.number, variant)
         if item.problem:
             added |= self.layout.error(item.row, item.problem)

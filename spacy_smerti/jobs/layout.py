@@ -8,18 +8,19 @@ from ..core.errors import SmertiError
 from ..files import NO_TEXT, Row, RowReader
 from ..files.rows import TEXT_TOO_LONG
 from ..files.writers import TableWriter, Writer
-from .task import Request, Result, Task
+from .task import Task
+from .task_kinds import Order, Outcome
 
 # What a bad row gains: its line and the reason, and the row as it stood if it couldn't be split into fields.
 ERROR_COLUMNS = ("error", "raw_row")
 
 
-def read_requests(task: Task, row: Row) -> tuple[list[Request], str | None]:
+def read_orders(task: Task, row: Row) -> tuple[list[Order], str | None]:
     """What a row asks for, or why it is a bad row."""
     if row.problem:
         return [], row.problem
     try:
-        return task.requests(row), None
+        return task.orders(row), None
     except SmertiError as error:
         return [], str(error)
 
@@ -36,14 +37,14 @@ class Layout:
     @property
     def source_columns(self) -> tuple[str, ...]:
         """What tells apart the results of one row, when it may have several."""
-        has_several = self.task.requests_per_row * self.task.variants_per_request > 1
-        return ("source_row", self.task.goal_column, "variant") if has_several else ()
+        has_several = self.task.orders_per_row * self.task.variants_per_order > 1
+        return ("source_row", self.task.kind.goal_column, "variant") if has_several else ()
 
     def names(self, *, with_errors: bool) -> list[str]:
-        names = (*self.task.columns, *self.source_columns, *(ERROR_COLUMNS if with_errors else ()))
+        names = (*self.task.kind.columns, *self.source_columns, *(ERROR_COLUMNS if with_errors else ()))
         return [self.prefix + name for name in names]
 
-    def added(self, result: Result, row_number: int, variant: int) -> dict[str, Any]:
+    def added(self, result: Outcome, row_number: int, variant: int) -> dict[str, Any]:
         source = dict(zip(self.source_columns, (row_number, result.goal, variant), strict=False))
         return {self.prefix + name: value for name, value in (result.columns | source).items()}
 
@@ -86,22 +87,22 @@ def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Write
     """Look over `rows`, which are all of the input or its start, and give a table's writer its columns."""
     task = layout.task
     if reader.header:
-        reader.header.refuse_repeats(task.row_settings)
+        reader.header.refuse_repeats(task.kind.row_settings)
     keys: dict[str, None] = {}
     count = bad = textless = 0
     has_goal = False
     for row in rows:
-        requests, problem = read_requests(task, row)
+        orders, problem = read_orders(task, row)
         check_row(row, problem is not None, layout, writer)
         count += 1
         bad += problem is not None
         textless += problem == NO_TEXT
-        has_goal = has_goal or any(map(task.has_goal, requests))
+        has_goal = has_goal or any(map(task.has_goal, orders))
         if isinstance(writer, TableWriter) or count == 1:
             keys.update(dict.fromkeys(row.fields))
     if count and textless == count:
         raise _no_text_error(reader, list(keys))
-    most_results = count * task.requests_per_row * task.variants_per_request
+    most_results = count * task.orders_per_row * task.variants_per_order
     if writer.max_rows and most_results > writer.max_rows:
         raise SmertiError(
             f"The job may give {most_results:,} rows, and a sheet holds {writer.max_rows:,}. Write CSV instead."

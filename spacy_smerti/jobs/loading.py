@@ -1,10 +1,13 @@
-"""Loading a spaCy pipeline onto a device, with errors that say what to do."""
+"""Loading a spaCy pipeline onto a device, and finding the pipes that do a task."""
+
+from typing import Any
 
 import spacy
 from spacy.language import Language
 from thinc.api import require_gpu
 
 from ..core.errors import SmertiError
+from .task_kinds import REWRITER, REWRITING, STEPS, TaskKind
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 
@@ -32,3 +35,39 @@ def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
             f"The pipeline {name or DEFAULT_PIPELINE!r} can't be loaded: {cause} "
             f"Give --pipeline a saved pipeline's folder, or install one: python -m spacy download {DEFAULT_PIPELINE}"
         ) from error
+
+
+def find_pipes(nlp: Language, kind: TaskKind) -> dict[str, Any]:
+    """The active pipes that do the task, by name."""
+    return {name: pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory in kind.factories}
+
+
+def ensure_pipes(nlp: Language, kind: TaskKind) -> dict[str, Any]:
+    """The same, after adding the usual one to a pipeline that has none."""
+    if not find_pipes(nlp, kind):
+        usual = kind.factories[0]
+        (nlp.enable_pipe if usual in nlp.disabled else nlp.add_pipe)(usual)
+    return find_pipes(nlp, kind)
+
+
+def check_pipes(nlp: Language, kind: TaskKind, *, needs_goal: bool) -> None:
+    """Refuse a pipeline that would do a part of the task, or do it twice."""
+    pipes = ensure_pipes(nlp, kind)
+    factories = {nlp.get_pipe_meta(name).factory for name in pipes}
+    if factories < set(STEPS):
+        missing = " or ".join(step for step in STEPS if step not in factories)
+        raise SmertiError(f"The pipeline has {', '.join(pipes)} but not {missing}. Add what is missing.")
+    if kind == REWRITING:
+        only_rewriter(nlp)
+    if needs_goal and not any(getattr(pipe.settings, kind.goal) for pipe in pipes.values()):
+        raise SmertiError(kind.no_goal)
+
+
+def only_rewriter(nlp: Language) -> Any:
+    names = list(find_pipes(nlp, REWRITING))
+    if len(names) != 1:
+        raise SmertiError(
+            f"The pipeline has {len(names)} components of the factory {REWRITER}, and this needs one. "
+            + (f"Disable all but one of: {', '.join(names)}." if names else f'Call nlp.add_pipe("{REWRITER}").')
+        )
+    return nlp.get_pipe(names[0])

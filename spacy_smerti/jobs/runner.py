@@ -14,7 +14,7 @@ from ..files.formats import FORMATS, format_from_name
 from ..files.reader import STANDARD_STREAM
 from ..files.writers import Writer, make_writer
 from ..review import ReviewPage
-from .batches import BATCH_REQUESTS, Batch, Done, Work, make_batches
+from .batches import BATCH_ORDERS, Batch, Done, Work, make_batches
 from .checkpoint import Progress
 from .layout import Layout, Survey, survey
 from .outputs import Output, file_output, stream_output
@@ -72,8 +72,8 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
             writer = make_writer(format, reader.format, reader.text_fields, job.formula_guard)
             rows: Iterator[Row] = iter(reader)
             if is_stream(job.input):
-                start = list(islice(rows, BATCH_REQUESTS))
-                seen = survey(reader, start, layout, writer, is_whole=len(start) < BATCH_REQUESTS)
+                start = list(islice(rows, BATCH_ORDERS))
+                seen = survey(reader, start, layout, writer, is_whole=len(start) < BATCH_ORDERS)
                 rows = chain(start, rows)
             else:
                 seen = survey(reader, rows, layout, writer, is_whole=True)
@@ -108,7 +108,7 @@ def _output_format(job: Job, input_format: str) -> str:
 
 
 def _open_output(stack: ExitStack, job: Job, format: str, writer: Writer, standard_output: IO[bytes]) -> Output:
-    page = ReviewPage(job.html, subject=job.task.subject) if job.html else None
+    page = ReviewPage(job.html, subject=job.task.kind.subject) if job.html else None
     if is_stream(job.output):
         stream = standard_output if job.output == STANDARD_STREAM else stack.enter_context(open(job.output, "ab"))  # noqa: SIM115
         if stream.isatty() and not writer.is_streamable:

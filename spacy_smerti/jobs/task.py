@@ -1,63 +1,107 @@
-"""What the job runner asks of a command."""
+"""What a command was asked to do, and what that means for each row."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol
+from __future__ import annotations
 
-from ..core.edits import Edit
-from ..files import Row
-from ..review.markup import Subject
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from ..core.errors import SmertiError
+from ..core.settings import Settings
+from ..files import Row, parse_number
+from .labels import find_label, read_label
+from .task_kinds import Order, TaskKind
 
-class Request(NamedTuple):
-    text: str
-    # Values for the extensions on `doc._`.
-    extensions: Mapping[str, Any]
-    # The input's own Doc, packed, when it is a .spacy file.
-    doc: bytes | None = None
-
-
-class Result(NamedTuple):
-    text: str
-    status: str
-    edits: Sequence[Edit]
-    # What the text was steered toward, such as the replacement entity.
-    goal: str | None
-    # The values of the task's `columns`.
-    columns: dict[str, Any]
-    doc: bytes | None = None
+if TYPE_CHECKING:
+    from .driver import Driver
 
 
-# From a batch of requests to the variants of each, best first.
-Engine = Callable[[Sequence[Request]], list[list[Result]]]
-
-
-class Task(Protocol):
+@dataclass(frozen=True)
+class Task:
     """It is sent to each worker, so it must pickle, and load nothing before `load`."""
 
-    # What the review page calls the results.
-    subject: ClassVar[Subject]
-    # The columns that each output row gains, and the one that names the goal when a row has several results.
-    columns: ClassVar[tuple[str, ...]]
-    goal_column: ClassVar[str]
-    # The input's columns that `requests` reads.
-    row_settings: ClassVar[tuple[str, ...]]
+    kind: TaskKind
+    # The entities or the targets. Each row is run once for each.
+    goals: Sequence[str] = ()
+    # The other fields of `Settings` that flags gave.
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    pipeline: str | None = None
+    gpu_id: int | None = None
+    # The goals that the pipeline knows, once `with_labels` has asked it.
+    labels: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        Settings(**self.settings)
+        for goal in self.goals:
+            Settings(**{self.kind.goal: goal})  # type: ignore[arg-type]
 
     @property
-    def requests_per_row(self) -> int: ...
+    def orders_per_row(self) -> int:
+        return len(self.goals) or 1
 
     @property
-    def variants_per_request(self) -> int: ...
+    def variants_per_order(self) -> int:
+        return self.settings.get("n_variants", 1)
 
     def describe(self) -> dict[str, Any]:
-        """All that the results depend on but the input, as JSON data. A resumed job must match it."""
+        """All that the results depend on but the input, as JSON data. Work is resumed or reused only if it matches."""
+        return {
+            **self.settings,
+            self.kind.goals_name: list(self.goals),
+            "pipeline": _identify(self.pipeline),
+            "device": "CPU" if self.gpu_id is None else "GPU",
+            "version of spacy-smerti": version("spacy-smerti"),
+        }
 
-    def requests(self, row: Row) -> list[Request]:
-        """What to do with a row. A `SmertiError` makes it a bad row."""
+    def orders(self, row: Row) -> list[Order]:
+        """What to do with a row. A `SmertiError` makes it a bad row. A flag wins over the row's own column."""
+        flags = {**self.settings, self.kind.goal: self.goals[0]} if self.goals else self.settings
+        own = {name: flags[name] if name in flags else self._read(row, name) for name in self.kind.row_settings}
+        Settings(**{name: value for name, value in own.items() if value is not None})
+        return [Order(row.text, own | {self.kind.goal: goal}) for goal in self.goals or [own[self.kind.goal]]]
 
-    def has_goal(self, request: Request) -> bool: ...
+    def has_goal(self, order: Order) -> bool:
+        return order.settings[self.kind.goal] is not None
 
-    def unchanged(self, text: str, status: str) -> Result:
-        """The result for a text that wasn't run."""
+    def with_labels(self) -> Task:
+        """Look at the pipeline, so that a wrong target is found before a job starts, or costs only its own row."""
+        # On the CPU: only the workers need a GPU.
+        labels = replace(self, gpu_id=None).load().labels
+        return replace(self, goals=[find_label(goal, labels) for goal in self.goals], labels=labels)
 
-    def load(self, *, needs_goal: bool, keep_docs: bool) -> Engine:
-        """Load the pipeline. With `needs_goal` no request has one, so the pipeline must have its own."""
+    def load(self, *, needs_goal: bool = False, keep_docs: bool = False) -> Driver:
+        """Load the pipeline. With `needs_goal` no order has one, so the pipeline must have its own."""
+        if needs_goal and self.pipeline is None:
+            raise SmertiError(self.kind.no_goal)
+        from .driver import Driver
+        from .loading import check_pipes, load_pipeline
+
+        nlp = load_pipeline(self.pipeline, self.gpu_id)
+        check_pipes(nlp, self.kind, needs_goal=needs_goal)
+        # The output's columns were settled before the pipeline was seen, so its own n_variants can't count.
+        return Driver(nlp, self.kind, {**self.settings, "n_variants": self.variants_per_order}, keep_docs=keep_docs)
+
+    def _read(self, row: Row, name: str) -> Any:
+        if name == "target":
+            target = read_label(row, name)
+            return find_label(target, self.labels) if target and self.labels else target
+        value = row.get(name)
+        if name == "mask_rate":
+            number = parse_number(value)
+            return value if number is None else number
+        # A spreadsheet stores an entity such as 747 as a number.
+        return str(value).strip() if type(value) in (str, int) else value
+
+
+def _identify(pipeline: str | None) -> str | None:
+    """A folder goes by its content, since it may be trained again, or moved, before a job is resumed."""
+    if pipeline is None or not Path(pipeline, "config.cfg").is_file():
+        return pipeline
+    digest = hashlib.sha256()
+    for path in sorted(filter(Path.is_file, Path(pipeline).rglob("*"))):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()

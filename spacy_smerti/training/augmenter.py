@@ -14,7 +14,8 @@ from spacy.training import Example
 from ..core.alignment import carry_over
 from ..core.errors import SmertiError
 from ..core.settings import MAX_ENTITY_LENGTH, Settings
-from .exchanger import Exchanger, Order, shared_exchanger
+from ..jobs.task_kinds import Order
+from .exchange_cache import ExchangeCache, shared_cache
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -74,7 +75,7 @@ class Augmenter:
     pipeline: str
 
     def __post_init__(self) -> None:
-        self._exchanger: Exchanger | None = None
+        self._cache: ExchangeCache | None = None
         self._examples_seen = 0
         self._unseen_labels = {label for label in self.entities if label is not None}
 
@@ -85,10 +86,10 @@ class Augmenter:
         orders = self._orders(gold)
         if not orders:
             return
-        self._exchanger = self._exchanger or shared_exchanger(self.pipeline)
+        self._cache = self._cache or shared_cache(self.pipeline)
         texts = {gold.text}
-        for order, edits in zip(orders, self._exchanger.edits_for(orders), strict=True):
-            new_gold = carry_over(gold, edits, order.entity)
+        for order, edits in zip(orders, self._cache.edits_for(orders, self.settings), strict=True):
+            new_gold = carry_over(gold, edits, order.settings["entity"])
             if new_gold.text not in texts and self._labels_hold(gold, new_gold):
                 texts.add(new_gold.text)
                 yield Example(_input_like(example.predicted, new_gold, nlp), new_gold)
@@ -102,7 +103,9 @@ class Augmenter:
         orders = []
         for original, entity in self._draw(gold, spans, rng):
             fixed = self._fixed(gold, [span for span in spans if original and _is_mention(span, original)])
-            orders.append(Order(text, entity, original.text if original else None, fixed, self.settings))
+            orders.append(
+                Order(text, {"entity": entity, "instead_of": original.text if original else None}, fixed=fixed)
+            )
         return orders
 
     def _draw(self, gold: Doc, spans: Sequence[Span], rng: random.Random) -> list[tuple[Span | None, str]]:

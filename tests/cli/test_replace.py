@@ -16,7 +16,8 @@ from spacy_smerti import Edit
 from spacy_smerti.cli import main
 from spacy_smerti.core.edits import splice
 from spacy_smerti.files import read_docs
-from spacy_smerti.jobs import exchanger
+from spacy_smerti.jobs import loading
+from spacy_smerti.jobs.task_kinds import STEPS
 
 TEXT = "The pizza was hot and the crust was perfect."
 COLUMNS = ["replaced", "masked", "original", "edits", "status"]
@@ -30,7 +31,7 @@ def command():
 @pytest.fixture
 def loaded(smerti, nlp, monkeypatch):
     """The command on the real pipeline, which is loaded only once for all tests. Gives the JSON rows."""
-    monkeypatch.setattr(exchanger, "load_pipeline", lambda name, gpu_id: nlp)
+    monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu_id: nlp)
 
     def run(*arguments, rows=None):
         if rows is not None:
@@ -204,7 +205,7 @@ def test_workers_give_the_same_bytes_on_a_saved_pipeline(smerti, tiny_pipeline):
     assert [row["status"] for row in csv.DictReader(io.StringIO(shared.out))] == ["ok"] * 70
 
 
-@pytest.mark.parametrize("parts", [["smerti"], list(exchanger.PARTS)])
+@pytest.mark.parametrize("parts", [["smerti"], list(STEPS)])
 def test_a_pipelines_own_components_and_entity_are_used(smerti, monkeypatch, tiny_config, parts):
     own = spacy.blank("en")
     for part in parts:
@@ -213,7 +214,7 @@ def test_a_pipelines_own_components_and_entity_are_used(smerti, monkeypatch, tin
             key: value for key, value in (tiny_config | {"entity": "soup", "n_variants": 3}).items() if key in known
         }
         own.add_pipe(part, name=f"my_{part}", config=config)
-    monkeypatch.setattr(exchanger, "load_pipeline", lambda name, gpu_id: own)
+    monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu_id: own)
     result = smerti(TEXT, "--pipeline", "own", "--instead-of", "pizza", "--mask-rate", "0")
     assert result.out == TEXT.replace("pizza", "soup") + "\n"
     assert len(own.pipe_names) == len(parts)
@@ -296,7 +297,7 @@ def test_ctrl_c_says_how_to_go_on(smerti, monkeypatch):
     def interrupt(name, gpu_id):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(exchanger, "load_pipeline", interrupt)
+    monkeypatch.setattr(loading, "load_pipeline", interrupt)
     Path("in.txt").write_text(TEXT)
     result = smerti("--input", "in.txt", "--output", "out.csv", "--entity", "soup")
     assert result.code == 130

@@ -13,8 +13,10 @@ from spacy_smerti import Edit
 from spacy_smerti.cli import main
 from spacy_smerti.core.edits import splice
 from spacy_smerti.files import Row, read_docs
-from spacy_smerti.jobs import batches, exchanger, rewriter
-from spacy_smerti.jobs.rewrite import RewriteTask
+from spacy_smerti.jobs import batches, loading
+from spacy_smerti.jobs.driver import Driver
+from spacy_smerti.jobs.task import Task
+from spacy_smerti.jobs.task_kinds import REWRITING
 
 TEXT = "The food was great."
 COLUMNS = ["rewritten", "edits", "status"]
@@ -33,8 +35,8 @@ def base():
 @pytest.fixture(autouse=True)
 def loaded(base, monkeypatch):
     """The default pipeline is loaded once for all tests. The command adds the real rewriter to it."""
-    load = rewriter.load_pipeline
-    monkeypatch.setattr(rewriter, "load_pipeline", lambda name, gpu: load(name, gpu) if name or gpu else base)
+    load = loading.load_pipeline
+    monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu: load(name, gpu) if name or gpu else base)
 
 
 @pytest.fixture
@@ -101,9 +103,9 @@ def test_a_spacy_files_categories_follow_the_rewrite(smerti):
 
 
 def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_REQUESTS", 1)
+    monkeypatch.setattr(batches, "BATCH_ORDERS", 1)
     Path("in.txt").write_text(f"{TEXT}\nStop here.\n")
-    job, run = ("--input", "in.txt", "--output", "out.csv"), rewriter.Rewriter._run
+    job, run = ("--input", "in.txt", "--output", "out.csv"), Driver._run
 
     def stop(engine, requests):
         if requests[0].text != TEXT:
@@ -111,7 +113,7 @@ def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):
         return run(engine, requests)
 
     with monkeypatch.context() as patch:
-        patch.setattr(rewriter.Rewriter, "_run", stop)
+        patch.setattr(Driver, "_run", stop)
         assert smerti(*job, "--to=negative").code == 130
     refused = smerti(*job, "--to=positive", "--resume")
     assert refused.code == 1 and "targets" in refused.err
@@ -120,8 +122,8 @@ def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):
 
 
 def test_a_workers_copy_of_the_task_knows_the_labels():
-    task = pickle.loads(pickle.dumps(RewriteTask().with_labels()))
-    [request] = task.requests(Row(1, {"target": "Negative"}, TEXT))
+    task = pickle.loads(pickle.dumps(Task(REWRITING).with_labels()))
+    [request] = task.orders(Row(1, {"target": "Negative"}, TEXT))
     assert task.load(needs_goal=False, keep_docs=False)([request])[0][0].status == "ok"
 
 
@@ -129,8 +131,7 @@ def test_each_command_runs_only_its_own_components_with_their_own_goal(smerti, m
     both = spacy.blank("en")
     both.add_pipe("smerti", config=tiny_config)
     both.add_pipe("attribute_rewriter", name="mine", config={"target": "positive"})
-    for module in (rewriter, exchanger):
-        monkeypatch.setattr(module, "load_pipeline", lambda name, gpu_id: both)
+    monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu_id: both)
     result = smerti(TEXT, "--pipeline", "both")
     assert "already_target" in result.err and "no replacement entity" not in result.err
     monkeypatch.setattr(type(both.get_pipe("mine")), "pipe", lambda *_, **__: pytest.fail("The rewriter ran."))

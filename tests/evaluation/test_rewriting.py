@@ -15,7 +15,7 @@ from spacy_smerti import SmertiError
 from spacy_smerti.evaluation import AttributeJudge, attribute_accuracy, bleu, g_score, perplexity, round_trip_bleu
 from spacy_smerti.evaluation.rewriting.systems import find_rewriters
 from spacy_smerti.evaluation.systems import find_systems
-from spacy_smerti.jobs import rewriter
+from spacy_smerti.jobs import loading
 from spacy_smerti.pipeline.defaults import MASK_AND_FILL
 
 NOUNS = ["soup", "room", "staff", "view"]
@@ -115,7 +115,7 @@ def test_a_file_of_outputs_gets_the_figures_of_the_functions_and_a_report(evalua
 
 def test_a_pipeline_makes_the_round_trip_on_the_targets_that_it_knows(evaluate, monkeypatch):
     nlp = spacy.load("en_core_web_sm")
-    monkeypatch.setattr(rewriter, "load_pipeline", lambda name, gpu_id: nlp)
+    monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu_id: nlp)
     assert "n/a" in evaluate("--system=default").out
     everything, shared = tables()
     assert (list(everything["systems"]), shared["cases"]) == (["theirs"], 2)

@@ -35,7 +35,7 @@ def shout_apart(tmp_path):
         return subprocess.run(
             [sys.executable, "-c", f"import shouting\n{before}\nshouting.main()", *arguments],
             cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": str(HERE)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join([str(HERE), *sys.path])},
             timeout=600,
             **({"capture_output": True, "text": True} | options),
         )

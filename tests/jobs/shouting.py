@@ -15,38 +15,23 @@ from pathlib import Path
 from spacy_smerti.cli.files import add_file_options, run_file
 from spacy_smerti.core.edits import Edit
 from spacy_smerti.core.errors import SmertiError
-from spacy_smerti.jobs.task import Request, Result
+from spacy_smerti.jobs.task import Task
+from spacy_smerti.jobs.task_kinds import REWRITING, Outcome
+
+SHOUTING = REWRITING._replace(columns=("loud", "place", "status"), goal_column="goal")
 
 
 @dataclass(frozen=True)
-class Shouting:
-    folder: Path
-    requests_per_row: int = 1
-    variants_per_request = 1
-    subject = "rewrites"
-    columns = ("loud", "place", "status")
-    goal_column = "goal"
-    row_settings = ()
-
-    def describe(self):
-        return {"repeats": self.requests_per_row}
-
-    def requests(self, row):
-        return [Request(row.text, {})] * self.requests_per_row
-
-    def has_goal(self, request):
-        return True
-
-    def unchanged(self, text, status):
-        return Result(text, status, (), None, {"loud": text, "place": None, "status": status})
+class Shouting(Task):
+    folder: Path = Path()
 
     def load(self, *, needs_goal, keep_docs):
         with (self.folder / "loads").open("a") as loads:
             loads.write(f"{os.getpid()}\n")
         return self._run
 
-    def _run(self, requests):
-        return [[self._shout(text, f"{index}/{len(requests)}")] for index, (text, _, _) in enumerate(requests)]
+    def _run(self, orders):
+        return [[self._shout(text, f"{index}/{len(orders)}")] for index, (text, *_) in enumerate(orders)]
 
     def _shout(self, text, place):
         if text == "refuse" and not (self.folder / "allowed").exists():
@@ -55,14 +40,16 @@ class Shouting:
             (self.folder / "died").touch()
             os.kill(os.getpid(), signal.SIGKILL)
         columns = {"loud": text.upper(), "place": place, "status": "ok"}
-        return Result(text.upper(), "ok", [Edit(0, len(text), text.upper(), "fill")], "loud", columns)
+        return Outcome(text.upper(), "ok", [Edit(0, len(text), text.upper(), "fill")], "loud", columns)
 
 
 def run(folder, arguments, output, repeats=1):
     parser = argparse.ArgumentParser()
     parser.set_defaults(json=False, gpu_id=None)
     add_file_options(parser)
-    run_file(Shouting(folder, repeats), parser.parse_args(list(map(str, arguments))), output)
+    run_file(
+        Shouting(SHOUTING, ["loud"] * repeats, folder=folder), parser.parse_args(list(map(str, arguments))), output
+    )
 
 
 def main():

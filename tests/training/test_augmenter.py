@@ -13,8 +13,9 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_smerti import SmertiError
+from spacy_smerti.jobs.driver import Driver
 from spacy_smerti.training import augmenter as augmenter_module
-from spacy_smerti.training import exchanger
+from spacy_smerti.training import exchange_cache
 from spacy_smerti.training.augmenter import make_augmenter
 
 blank = spacy.blank("en")
@@ -51,13 +52,11 @@ def variants(tiny_pipeline):
 @pytest.fixture
 def exchanged(tiny_pipeline, monkeypatch):
     """The orders that reach the pipeline, whose memory starts empty."""
-    shared = exchanger.shared_exchanger(str(tiny_pipeline))
+    shared = exchange_cache.shared_cache(str(tiny_pipeline))
     shared._remembered.clear()
     shared._size = 0
-    orders, request = [], exchanger.Exchanger._request
-    monkeypatch.setattr(
-        exchanger.Exchanger, "_request", lambda self, order: orders.append(order) or request(self, order)
-    )
+    orders, run = [], Driver._run
+    monkeypatch.setattr(Driver, "_run", lambda self, batch: orders.extend(batch) or run(self, batch))
     return orders
 
 
@@ -140,7 +139,7 @@ def test_the_seed_alone_decides_and_global_random_state_is_untouched(variants, e
 
     first = texts(examples, seed=1)
     assert 0 < sum(map(len, first)) < len(examples)
-    exchanger._load.cache_clear()
+    exchange_cache._load.cache_clear()
     random.random(), numpy.random.random(), torch.rand(1)
     before = states()
     assert texts(examples[::-1], seed=1) == first[::-1]
@@ -149,7 +148,7 @@ def test_the_seed_alone_decides_and_global_random_state_is_untouched(variants, e
 
 
 def test_memory_is_bounded_and_still_serves_the_first_results(variants, exchanged, monkeypatch):
-    monkeypatch.setattr(exchanger, "MEMORY_BYTES", 400)
+    monkeypatch.setattr(exchange_cache, "MEMORY_BYTES", 400)
     examples = [example_of(f"The pizza cost {price} dollars.") for price in range(4)]
     epochs = [[variants(example, ["soup"], mask_rate=0)[0].text for example in examples] for _ in range(2)]
     assert epochs[0] == epochs[1]

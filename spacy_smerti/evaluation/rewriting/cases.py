@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...core.errors import SmertiError
 from ...files import Row
 from ...files.rows import find_field, is_missing
-from ...jobs.rewrite import read_label
+from ...jobs.labels import read_label
 from ..cases import parse_cases
 
 logger = logging.getLogger("spacy_smerti")

@@ -55,7 +55,7 @@ def round_trip_bleu(
     nlp: Language, texts: Sequence[str], labels: Sequence[str], targets: Sequence[str]
 ) -> tuple[float, float]:
     """BLEU-1 and BLEU-4 against the texts, once `nlp` has rewritten each to its target and back to its label."""
-    from ...jobs.rewriter import only_rewriter
+    from ...jobs.loading import only_rewriter
 
     check_columns(texts, labels, targets)
     only_rewriter(nlp)

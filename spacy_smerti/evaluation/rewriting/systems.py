@@ -9,11 +9,11 @@ from spacy.util import minibatch
 
 from ...core.errors import SmertiError
 from ...files import Row
-from ...jobs.engine import REWRITER
+from ...jobs.driver import Driver
+from ...jobs.labels import match_label, read_label
 from ...jobs.loading import DEFAULT_PIPELINE
-from ...jobs.rewrite import RewriteTask, match_label, read_label, rewrite_columns
-from ...jobs.rewriter import Rewriter
-from ...jobs.task import Request, Result
+from ...jobs.task import Task
+from ...jobs.task_kinds import REWRITER, REWRITING, Order, Outcome
 from ...pipeline.defaults import MASK_AND_FILL
 from ..systems import (
     BATCH_CASES,
@@ -34,8 +34,8 @@ class RewritingPipeline:
     pipeline: str
     gpu_id: int | None
 
-    def _task(self) -> RewriteTask:
-        return RewriteTask(pipeline=self.pipeline, gpu_id=self.gpu_id)
+    def _task(self) -> Task:
+        return Task(REWRITING, pipeline=self.pipeline, gpu_id=self.gpu_id)
 
     def describe(self) -> Any:
         return self._task().describe()
@@ -46,7 +46,7 @@ class RewritingPipeline:
         return {value for model in models for value in model.values() if isinstance(value, str)}
 
     def run(self, cases: Sequence[RewriteCase]) -> Iterator[tuple[int, Output]]:
-        engine = Rewriter(self._task())
+        engine = self._task().load()
         for batch in minibatch(enumerate(cases), BATCH_CASES):
             there = _rewrite(engine, {index: (case.text, case.target) for index, case in batch})
             back = _rewrite(engine, {index: (result.text, cases[index].label) for index, result in there.items()})
@@ -65,7 +65,7 @@ class RewriteFile(OutputFile):
 
     def _output(self, row: Row, case: RewriteCase, status: str) -> Output:
         check_same("target", read_label(row, "target"), case.target)
-        return rewrite_columns(row.text, read_edits(row, case.text, None), status) | {"round_trip": None}
+        return REWRITING.outcome(row.text, status, read_edits(row, case.text, None)).columns | {"round_trip": None}
 
 
 def make_rewriter(what: str, preset: str | None, cases: Sequence[RewriteCase], gpu_id: int | None) -> System:
@@ -93,10 +93,10 @@ def _rewriters(pipeline: str) -> list[dict[str, Any]]:
     return [pipe for pipe in read_components(pipeline) if pipe.get("factory") == REWRITER]
 
 
-def _rewrite(engine: Rewriter, asked: dict[int, tuple[str, str | None]]) -> dict[int, Result]:
+def _rewrite(engine: Driver, asked: dict[int, tuple[str, str | None]]) -> dict[int, Outcome]:
     """Each text rewritten to its value, where the engine knows that value."""
     requests = {
-        index: Request(text, {"target_attribute": value})
+        index: Order(text, {"target": value})
         for index, (text, value) in asked.items()
         if value and match_label(value, engine.labels)
     }
@@ -105,4 +105,4 @@ def _rewrite(engine: Rewriter, asked: dict[int, tuple[str, str | None]]) -> dict
 
 
 def _unsupported(case: RewriteCase) -> Output:
-    return rewrite_columns(case.text, (), UNSUPPORTED)
+    return REWRITING.outcome(case.text, UNSUPPORTED).columns

@@ -1,0 +1,107 @@
+"""Running a batch of orders through a loaded pipeline: for a command, an evaluation or the augmenter."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
+
+from ..core.edits import Ranges
+from ..core.errors import SmertiError
+from ..files.docbins import pack_doc, unpack_doc
+from ..pipeline.component import Component
+from .labels import find_label
+from .loading import ensure_pipes
+from .task_kinds import Order, Outcome, TaskKind
+
+logger = logging.getLogger(__name__)
+
+FIXED_SPANS = "spacy_smerti.fixed"
+
+
+class Driver:
+    """The pipes that do the task get those of `settings` that they take. Our other pipes don't run."""
+
+    def __init__(self, nlp: Language, kind: TaskKind, settings: Mapping[str, Any], *, keep_docs: bool = False) -> None:
+        self._nlp = nlp
+        self._kind = kind
+        self._keep_docs = keep_docs
+        pipes = ensure_pipes(nlp, kind)
+        self._component_cfg = {}
+        for name, pipe in pipes.items():
+            self._component_cfg[name] = {key: settings[key] for key in pipe.setting_names if key in settings}
+            pipe.load_models(**self._component_cfg[name])
+        self._idle = [name for name, pipe in nlp.pipeline if isinstance(pipe, Component) and name not in pipes]
+        name, first = next(iter(pipes.items()))
+        index = nlp.pipe_names.index(name)
+        self._analysis, self._rest = nlp.pipe_names[:index], nlp.pipe_names[index:]
+        self._extensions = {setting: extension for extension, setting in first.kind.requests.items()}
+        # The only goals that a rewriter knows. An exchange has none, and takes any.
+        self.labels: tuple[str, ...] = tuple(first.labels)
+
+    def __call__(self, orders: Sequence[Order]) -> list[list[Outcome]]:
+        """The variants for each order, best first."""
+        try:
+            # Without the zone the vocabulary would keep every new word of the job.
+            with self._nlp.memory_zone():
+                return self._run(orders)
+        except SmertiError:
+            raise
+        except Exception:
+            # Our own components keep a bad text from costing the others, but the rest of the pipeline may not.
+            if len(orders) > 1:
+                return [self([order])[0] for order in orders]
+            logger.exception("The pipeline failed on the text that starts %r.", orders[0].text[:60])
+            return [[self._kind.outcome(orders[0].text, "error")._replace(doc=orders[0].doc)]]
+
+    def _run(self, orders: Sequence[Order]) -> list[list[Outcome]]:
+        given = [self._make_doc(order) for order in orders]
+        docs = self._analyse(given) if orders[0].doc and self._analysis else self._pipe(given, without=self._rest)
+        for order, doc in zip(orders, docs, strict=True):
+            self._annotate(doc, order)
+        docs = self._pipe(docs, without=self._analysis)
+        return [
+            [self._outcome(order, variant) for variant in doc._.get(self._kind.extension).variants]
+            for order, doc in zip(orders, docs, strict=True)
+        ]
+
+    def _annotate(self, doc: Doc, order: Order) -> None:
+        for name, value in order.settings.items():
+            is_label = value and self.labels and name == self._kind.goal
+            doc._.set(self._extensions[name], find_label(value, self.labels) if is_label else value)
+        spans = (doc.char_span(*offsets, alignment_mode="expand") for offsets in order.fixed)
+        doc.spans[FIXED_SPANS] = [span for span in spans if span is not None]
+
+    def _outcome(self, order: Order, result: Any) -> Outcome:
+        masked, original = getattr(result, "masked", None), getattr(result, "original", None)
+        outcome = self._kind.outcome(
+            result.text, result.status, result.edits, masked, None if original is None else original.text
+        )
+        # What the pipeline predicted must not pass for the user's own labels.
+        packed = pack_doc(replace(result, doc=self._make_doc(order)).to_doc()) if self._keep_docs else None
+        return outcome._replace(goal=result.goal, doc=packed, score=result.score)
+
+    def _pipe(self, docs: list[Doc], without: Sequence[str]) -> list[Doc]:
+        return list(self._nlp.pipe(docs, disable=[*without, *self._idle], component_cfg=self._component_cfg))
+
+    def _make_doc(self, order: Order) -> Doc:
+        return unpack_doc(order.doc, self._nlp.vocab) if order.doc else self._nlp.make_doc(order.text)
+
+    def _analyse(self, labelled: Sequence[Doc]) -> list[Doc]:
+        """Labels join after the analysis: spaCy's parser and NER would add them to their models for good."""
+        bare = [Doc(doc.vocab, [token.text for token in doc], [bool(t.whitespace_) for t in doc]) for doc in labelled]
+        docs = self._pipe(bare, without=self._rest)
+        for doc, source in zip(docs, labelled, strict=True):
+            own = filter_spans(_moved(span, doc) for span in source.ents)
+            taken = Ranges((span.start, span.end) for span in own)
+            doc.set_ents(own + [span for span in doc.ents if not taken.overlaps(span.start, span.end)])
+            for key, group in source.spans.items():
+                doc.spans[key] = [_moved(span, doc) for span in group if len(span)]
+        return docs
+
+
+def _moved(span: Span, doc: Doc) -> Span:
+    return doc.char_span(span.start_char, span.end_char, span.label_, alignment_mode="expand") or doc[:0]

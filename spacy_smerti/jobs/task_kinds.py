@@ -1,0 +1,89 @@
+"""What sets an exchange apart from a rewrite, as far as a job is concerned, and the data that both pass around."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..core.edits import Edit, Offsets
+from ..review.markup import Subject
+
+STEPS = ("entity_replacer", "similarity_masker", "infiller")
+REWRITER = "attribute_rewriter"
+
+
+class Order(NamedTuple):
+    text: str
+    # The text's own settings, by the names in its task's `row_settings`.
+    settings: Mapping[str, Any]
+    # The input's own Doc, packed, when it is a .spacy file.
+    doc: bytes | None = None
+    # Offsets for the span group `FIXED_SPANS`.
+    fixed: Sequence[Offsets] = ()
+
+
+class Outcome(NamedTuple):
+    """A result as plain data, which can leave its process."""
+
+    text: str
+    status: str
+    edits: Sequence[Edit]
+    goal: str | None
+    # The values of the task's `columns`.
+    columns: dict[str, Any]
+    doc: bytes | None = None
+    score: float | None = None
+
+
+class TaskKind(NamedTuple):
+    # What the review page calls the results.
+    subject: Subject
+    # Where a Doc holds its result.
+    extension: str
+    # Those of the pipes that do the task. A pipeline with none of them gains the first.
+    factories: tuple[str, ...]
+    # The settings that a row may carry in its columns. The first is its goal.
+    row_settings: tuple[str, ...]
+    # What the list of goals is called when a job is described.
+    goals_name: str
+    no_goal: str
+    # The columns that each output row gains. The first holds the new text.
+    columns: tuple[str, ...]
+    # Names the goal when a row has several results.
+    goal_column: str
+
+    @property
+    def goal(self) -> str:
+        return self.row_settings[0]
+
+    def outcome(
+        self, text: str, status: str, edits: Sequence[Edit] = (), masked: str | None = None, original: str | None = None
+    ) -> Outcome:
+        values = {
+            self.columns[0]: text,
+            "masked": text if masked is None else masked,
+            "original": original,
+            "edits": [edit._asdict() for edit in edits],
+            "status": status,
+        }
+        return Outcome(text, status, list(edits), None, {name: values.get(name) for name in self.columns})
+
+
+EXCHANGING = TaskKind(
+    subject="exchanges",
+    extension="exchange",
+    factories=("smerti", *STEPS, "nwn_stem", "gwn_stem", "w2v_stem"),
+    row_settings=("entity", "mask_rate", "instead_of"),
+    goals_name="entities",
+    no_goal='There is no replacement entity. Pass one, as in --entity sushi, or give the input a column "entity".',
+    columns=("replaced", "masked", "original", "edits", "status"),
+    goal_column="replacement",
+)
+REWRITING = TaskKind(
+    subject="rewrites",
+    extension="rewrite",
+    factories=(REWRITER,),
+    row_settings=("target",),
+    goals_name="targets",
+    no_goal='There is no target. Pass one, as in --to negative, or give the input a column "target".',
+    columns=("rewritten", "edits", "status"),
+    goal_column="rewritten_to",
+)
