@@ -1,10 +1,15 @@
 """Between spaCy's tokens and character offsets."""
 
+import re
 from typing import cast
 
 from spacy.tokens import Doc, Span, Token
 
 from .edits import Offsets
+
+# For plain strings, where there is no tokenizer: a word, and a word or a mark.
+WORD = re.compile(r"\w+(?:['’]\w+)*")
+TOKEN = re.compile(rf"{WORD.pattern}|\S")
 
 
 def is_word(text: str) -> bool:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from spacy.tokens import Span, Token
 
+from ..core.diffing import differences, spaced_edit
 from ..core.edits import Edit
 from ..lang.en.articles import indefinite_article
 from ..lang.en.casing import apply_case, capitalise, style_around
@@ -126,10 +126,8 @@ class _Sentence:
         old_keys, new_keys = [self.words[index].key for index in part], [_key(word) for word in output]
         # The first words match each other or nothing, so that a single edit moves the capital.
         old_keys[0], new_keys[0] = "the start", "the start" if old_keys[0] == new_keys[0] else "a new start"
-        for tag, *bounds in SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes():
-            if tag != "equal":
-                first, stop = part.start + bounds[0], part.start + bounds[1]
-                yield from self._allowed(first, stop, output[bounds[2] : bounds[3]])
+        for old, new in differences(old_keys, new_keys):
+            yield from self._allowed(part.start + old.start, part.start + old.stop, output[new.start : new.stop])
 
     def _allowed(self, first: int, stop: int, output: Sequence[str | None]) -> Iterator[Change]:
         old, new = self.words[first:stop], [word for word in output if word and _may_write(word)]
@@ -146,39 +144,20 @@ class _Sentence:
                     yield Change(index, index + 1, [other])
 
     def edit(self, change: Change) -> Edit | None:
-        if change.first == change.stop:
-            edit = self._insertion(change)
+        phrase, text = self._phrase(change), self.text
+        if change.first < change.stop:
+            case = text.case_at(self._token(self.words[change.first]))
         else:
-            edit = self._replacement(change) if change.new else self._deletion(change)
-        if edit is None or self.text.fixed.overlaps(edit.start, edit.end):
-            return None
-        return None if edit.text == self.text.string[edit.start : edit.end] else edit
-
-    def _insertion(self, change: Change) -> Edit | None:
-        # A part's first word is only ever replaced, so there is a word before.
-        before = self.words[change.first - 1]
-        following = self.text.string[before.end : before.end + 1]
-        phrase = apply_case(self._phrase(change), style_around(self._token(before)) or "as_given")
-        if following.isspace() and is_word(self._spelling_at(change.stop)) and change.new[0] != ",":
-            start = self.words[change.stop].start
-            return Edit(start, start, f"{phrase} ", "fill")
-        if following.isspace() or following in _CLOSING_MARKS:
-            return Edit(before.end, before.end, self._space_before(change.new[0]) + phrase, "fill")
-        return None
-
-    def _deletion(self, change: Change) -> Edit:
-        """One of the spaces beside the words goes with them: the one after, unless that is a line end or missing."""
-        first, last = self.words[change.first], self.words[change.stop - 1]
-        if first.spelling != "," and change.stop < len(self.words) and self.text.string[last.end] == " ":
-            return Edit(first.start, last.end + 1, "", "fill")
-        return Edit(self.words[change.first - 1].end, last.end, "", "fill")
-
-    def _replacement(self, change: Change) -> Edit:
-        first, last = self.words[change.first], self.words[change.stop - 1]
-        phrase = apply_case(self._phrase(change), self.text.case_at(self._token(first)))
-        if "," in (first.spelling, change.new[0]):
-            return Edit(self.words[change.first - 1].end, last.end, self._space_before(change.new[0]) + phrase, "fill")
-        return Edit(first.start, last.end, phrase, "fill")
+            # A part's first word is only ever replaced, so there is a word before.
+            before = self.words[change.first - 1]
+            following = text.string[before.end : before.end + 1]
+            if not following.isspace() and following not in _CLOSING_MARKS:
+                return None
+            case = style_around(self._token(before)) or "as_given"
+        words, old = [word[:2] for word in self.words], range(change.first, change.stop)
+        edit = spaced_edit(text.string, words, old, apply_case(phrase, case), self._space_before(phrase[:1]))
+        is_idle = edit.text == text.string[edit.start : edit.end]
+        return None if is_idle or text.fixed.overlaps(edit.start, edit.end) else edit
 
     def _phrase(self, change: Change) -> str:
         """The new words, spelt and spaced as the sentence's own are."""
