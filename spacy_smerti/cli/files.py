@@ -64,7 +64,7 @@ def run_file(task: Task, options: Namespace, results: IO[bytes]) -> None:
     executor = _executor(options)
     with progress_bar() as report:
         progress = run_job(job, executor, report, results)
-    say_summary(progress)
+    say_summary(progress, task.kind)
 
 
 def _output_format(options: Namespace) -> str | None:

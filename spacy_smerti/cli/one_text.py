@@ -11,8 +11,9 @@ from ..files.writers import JsonLinesWriter, Record
 from ..jobs.layout import Layout
 from ..jobs.paths import check_paths
 from ..jobs.task import Task
+from ..jobs.task_kinds import LOW_SCORE
 from ..review import ReviewPage, render_terminal
-from .console import Terminal, say, wants_colour
+from .console import Terminal, low_score_advice, say, wants_colour
 
 
 def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
@@ -26,8 +27,11 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
     driver = task.load(needs_goal=not any(map(task.has_goal, orders)), keep_docs=False)
     results = [numbered for variants in driver(orders) for numbered in enumerate(variants, 1)]
     for variant, result in results:
+        if result.has_low_score:
+            advice = f" {low_score_advice(task.kind)}" if result.status == "ok" else ""
+            say(f"smerti: warning: the result scored {result.shown_score}, under {LOW_SCORE}.{advice}")
         if options.json:
-            added = Layout(task, options.prefix).added(result, 1, variant)
+            added = Layout(task, options.prefix).added(result, row, 1, variant, None)
             output.write(JsonLinesWriter().encode(Record(row, added, result.text), is_first=False).data)
             continue
         output.write(f"{result.text}\n".encode())

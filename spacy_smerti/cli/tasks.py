@@ -13,7 +13,7 @@ from .entity_list import read_entities
 from .files import add_file_options, refuse_file_options, run_file
 from .one_text import run_text
 
-_SETTING_FLAGS = ("instead_of", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed")
+_SETTING_FLAGS = ("instead_of", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed", "min_score")
 
 
 def add_commands(commands: Any) -> None:
@@ -27,7 +27,10 @@ def add_commands(commands: Any) -> None:
     add("--instead-of", metavar="WORDS", help="the words to replace, in place of the automatic choice")
     add("--mask-rate", type=_number, metavar="R", help="the largest share of other words to rewrite (default: 0.4)")
     add("--similarity-threshold", type=_number, metavar="S", help="how related a word must be to be rewritten")
-    add("--preset", choices=PRESETS, help="fast trades quality for speed; paper is the published method")
+    presets = "default; best, with a larger model; fast, with a masked LM only; or paper, the published method"
+    add("--preset", choices=PRESETS, help=presets)
+    add("--writer", metavar="NAME", help="the causal LM that proposes the new words: a hub name or a folder")
+    add("--min-score", type=_number, metavar="S", help="leave a text unchanged if no result scores this (default: 0)")
     add("--n-variants", type=int, metavar="N", help="the most distinct rewrites to make of each text (default: 1)")
     add("--seed", type=int, metavar="N", help="picks the variants (default: 0)")
     _add_shared_options(parser, add, EXCHANGING)
@@ -70,7 +73,9 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     if options.gpu_id is not None and options.gpu_id < 0:
         options.gpu_id = None
     goals = _targets(options) if options.kind == REWRITING else read_entities(options)
-    task = Task(options.kind, goals, _settings(options), options.pipeline, options.gpu_id)
+    task = Task(
+        options.kind, goals, _settings(options), options.pipeline, options.gpu_id, getattr(options, "writer", None)
+    )
     if options.input is None:
         run_text(task, options, results)
     else:

@@ -47,6 +47,8 @@ class Done:
     review: bytearray = field(default_factory=bytearray)
     statuses: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
+    # How many results were "scored", and how many of those are "low".
+    scores: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
 
 
@@ -114,13 +116,12 @@ class Work:
         return result
 
     def _add(self, done: Done, item: Item, result: Outcome, variant: int) -> None:
-        added = self.layout.added(result, item.number, variant)
-        if item.problem:
-            added |= self.layout.error(item.row, item.problem)
+        added = self.layout.added(result, item.row, item.number, variant, item.problem)
         is_first = item.number == 1 and not done.statuses
         data, note = self.writer.encode(Record(item.row, added, result.text, result.doc), is_first)
         done.output += data
         done.statuses[result.status] += 1
+        done.scores.update(scored=int(result.score is not None), low=int(result.has_low_score))
         if note:
             done.notes[note] += 1
         if self.keep_review:

@@ -16,7 +16,7 @@ from ..core.errors import SmertiError
 from .batches import Done
 
 # Raise it when the files change, or how batches are cut.
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
 _OWN_FILES = {"rows", "review", "state.json", "state.new", "whole", "lock"}
 
 
@@ -26,11 +26,13 @@ class Progress:
     input_digest: str = ""
     statuses: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
+    scores: Counter[str] = field(default_factory=Counter)
 
     def add(self, done: Done) -> None:
         self.rows, self.input_digest = done.last_row, done.input_digest
         self.statuses.update(done.statuses)
         self.notes.update(done.notes)
+        self.scores.update(done.scores)
 
 
 def partial_folder(output: Path) -> Path:
@@ -103,7 +105,7 @@ class Checkpoint:
             rows_size, review_size = state["sizes"]
             if self.rows_path.stat().st_size < rows_size or self.review_path.stat().st_size < review_size:
                 raise ValueError("rows are missing")
-            counts = Counter(state["statuses"]), Counter(state["notes"])
+            counts = [Counter(state[name]) for name in ("statuses", "notes", "scores")]
             self.progress = Progress(state["rows"], state["input_digest"], *counts)
         except SmertiError:
             raise

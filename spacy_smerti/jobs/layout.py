@@ -1,7 +1,9 @@
 """The columns of the output, settled by a first look at the input, so that a job that can't end never starts."""
 
+import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Any
 
 from ..core.errors import SmertiError
@@ -11,6 +13,9 @@ from ..files.writers import TableWriter, Writer
 from .task import Task
 from .task_kinds import Order, Outcome
 
+logger = logging.getLogger(__name__)
+
+SCORE_COLUMN = "smerti_score"
 # What a bad row gains: its line and the reason, and the row as it stood if it couldn't be split into fields.
 ERROR_COLUMNS = ("error", "raw_row")
 
@@ -33,6 +38,8 @@ def bad_row_status(problem: str) -> str:
 class Layout:
     task: Task
     prefix: str = ""
+    # Names that the input uses, and so the score's column can't.
+    taken: frozenset[str] = frozenset()
 
     @property
     def source_columns(self) -> tuple[str, ...]:
@@ -44,13 +51,19 @@ class Layout:
         names = (*self.task.kind.columns, *self.source_columns, *(ERROR_COLUMNS if with_errors else ()))
         return [self.prefix + name for name in names]
 
-    def added(self, result: Outcome, row_number: int, variant: int) -> dict[str, Any]:
-        source = dict(zip(self.source_columns, (row_number, result.goal, variant), strict=False))
-        return {self.prefix + name: value for name, value in (result.columns | source).items()}
+    def score_column(self, keys: Iterable[str] = ()) -> str:
+        """Unlike the other columns it gives way to the input's, so that having one never fails a job."""
+        taken = {key.strip().casefold() for key in (*self.taken, *keys)}
+        usual = self.prefix + SCORE_COLUMN
+        names = chain([usual], (f"{usual}_{number}" for number in count(2)))
+        return next(name for name in names if name.casefold() not in taken)
 
-    def error(self, row: Row, problem: str) -> dict[str, Any]:
-        values = (f"line {row.line}: {problem}", None if row.fields else row.raw)
-        return {self.prefix + name: value for name, value in zip(ERROR_COLUMNS, values, strict=True)}
+    def added(self, outcome: Outcome, row: Row, number: int, variant: int, problem: str | None) -> dict[str, Any]:
+        values = outcome.columns | dict(zip(self.source_columns, (number, outcome.goal, variant), strict=False))
+        if problem:
+            values |= zip(ERROR_COLUMNS, (f"line {row.line}: {problem}", None if row.fields else row.raw), strict=True)
+        named = {self.prefix + name: value for name, value in values.items()}
+        return named | {self.score_column(row.fields): outcome.shown_score}
 
     def refuse_clash(self, keys: Iterable[str], *, with_errors: bool) -> None:
         ours = {name.casefold() for name in self.names(with_errors=with_errors)}
@@ -64,6 +77,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class Survey:
+    layout: Layout
     # None when only the start of a stream was seen.
     total_rows: int | None
     # Whether there are rows to run, and none of them has a goal.
@@ -76,7 +90,8 @@ def check_row(row: Row, is_bad: bool, layout: Layout, writer: Writer) -> None:
         layout.refuse_clash(row.fields, with_errors=is_bad)
     if reason := writer.misfit(row.fields):
         raise SmertiError(f"Line {row.line} doesn't fit the output: {reason}. Write CSV or JSON Lines instead.")
-    if isinstance(writer, TableWriter) and writer.columns and (new := row.fields.keys() - writer.columns.keys()):
+    header = writer.columns.keys() - {layout.score_column()} if isinstance(writer, TableWriter) else None
+    if header and (new := row.fields.keys() - header):
         raise SmertiError(
             f"Line {row.line} has the column {min(new)!r}, which the rows before it lacked, and the header is "
             "already written. Read from a file that doesn't change, not from a pipe, or write JSON Lines."
@@ -89,31 +104,37 @@ def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Write
     if reader.header:
         reader.header.refuse_repeats(task.kind.row_settings)
     keys: dict[str, None] = {}
-    count = bad = textless = 0
+    taken = set(reader.header.labels if reader.header else ())
+    total = bad = textless = 0
     has_goal = False
     for row in rows:
         orders, problem = read_orders(task, row)
         check_row(row, problem is not None, layout, writer)
-        count += 1
+        total += 1
         bad += problem is not None
         textless += problem == NO_TEXT
         has_goal = has_goal or any(map(task.has_goal, orders))
-        if isinstance(writer, TableWriter) or count == 1:
+        taken.update(key for key in row.fields if SCORE_COLUMN in key.casefold())
+        if isinstance(writer, TableWriter) or total == 1:
             keys.update(dict.fromkeys(row.fields))
-    if count and textless == count:
+    if total and textless == total:
         raise _no_text_error(reader, list(keys))
-    most_results = count * task.orders_per_row * task.variants_per_order
+    most_results = total * task.orders_per_row * task.variants_per_order
     if writer.max_rows and most_results > writer.max_rows:
         raise SmertiError(
             f"The job may give {most_results:,} rows, and a sheet holds {writer.max_rows:,}. Write CSV instead."
         )
+    layout = replace(layout, taken=frozenset(taken))
+    if writer.has_columns and (name := layout.score_column()) != (usual := layout.prefix + SCORE_COLUMN):
+        logger.warning("The input has its own column %s, which is kept. The new scores are in %s.", usual, name)
     if isinstance(writer, TableWriter):
         labels = reader.header.labels if reader.header else {key: key for key in keys}
         columns = {key: label for key, label in labels.items() if label or key in keys or not is_whole}
         with_errors = bad > 0 or not is_whole
         layout.refuse_clash(columns, with_errors=with_errors)
-        writer.columns = columns | {name: name for name in layout.names(with_errors=with_errors)}
-    return Survey(count if is_whole else None, needs_goal=count > bad and not has_goal)
+        added = [*layout.names(with_errors=with_errors), layout.score_column()]
+        writer.columns = columns | {name: name for name in added}
+    return Survey(layout, total if is_whole else None, needs_goal=total > bad and not has_goal)
 
 
 def _no_text_error(reader: RowReader, keys: Sequence[str]) -> SmertiError:

@@ -63,6 +63,17 @@ def check_pipes(nlp: Language, kind: TaskKind, *, needs_goal: bool) -> None:
         raise SmertiError(kind.no_goal)
 
 
+def set_writer(nlp: Language, kind: TaskKind, writer: str) -> None:
+    """Build the block `writer` anew. As an override to `spacy.load`, the saved weights would win over the name."""
+    pipes = {name: pipe for name, pipe in find_pipes(nlp, kind).items() if "writer" in pipe.models}
+    if not pipes:
+        raise SmertiError("No component of the pipeline has a writer. Drop --writer, or give another --pipeline.")
+    config = nlp.config.interpolate()["components"]
+    for name, pipe in pipes.items():
+        block = {**config[name]["writer"], "name": writer}
+        pipe.models["writer"] = spacy.registry.resolve({"writer": block})["writer"]
+
+
 def only_rewriter(nlp: Language) -> Any:
     names = list(find_pipes(nlp, REWRITING))
     if len(names) != 1:

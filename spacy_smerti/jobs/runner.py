@@ -79,9 +79,9 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
                 seen = survey(reader, rows, layout, writer, is_whole=True)
                 rows = iter(stack.enter_context(open_input()))
             output = _open_output(stack, job, format, writer, standard_output)
-            batches = make_batches(rows, layout, writer)
+            batches = make_batches(rows, seen.layout, writer)
             _skip_finished(batches, output.progress, job)
-            work = Work(layout, writer, seen.needs_goal, keep_docs=format == "spacy", keep_review=bool(job.html))
+            work = Work(seen.layout, writer, seen.needs_goal, keep_docs=format == "spacy", keep_review=bool(job.html))
             _drain(stack.enter_context(closing(executor(work, batches))), output, seen, report)
     except BrokenPipeError:
         raise

@@ -30,11 +30,15 @@ class Task:
     settings: Mapping[str, Any] = field(default_factory=dict)
     pipeline: str | None = None
     gpu_id: int | None = None
+    # The name of a model, in place of the one in the components' block `writer`.
+    writer: str | None = None
     # The goals that the pipeline knows, once `with_labels` has asked it.
     labels: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         Settings(**self.settings)
+        if self.writer is not None and not self.writer.strip():
+            raise SmertiError("--writer is empty. Give the hub name or the folder of a causal LM.")
         for goal in self.goals:
             Settings(**{self.kind.goal: goal})  # type: ignore[arg-type]
 
@@ -51,7 +55,8 @@ class Task:
         return {
             **self.settings,
             self.kind.goals_name: list(self.goals),
-            "pipeline": _identify(self.pipeline),
+            "pipeline": _identify(self.pipeline, "config.cfg"),
+            **({"writer": _identify(self.writer, "config.json")} if self.writer else {}),
             "device": "CPU" if self.gpu_id is None else "GPU",
             "version of spacy-smerti": version("spacy-smerti"),
         }
@@ -77,10 +82,12 @@ class Task:
         if needs_goal and self.pipeline is None:
             raise SmertiError(self.kind.no_goal)
         from .driver import Driver
-        from .loading import check_pipes, load_pipeline
+        from .loading import check_pipes, load_pipeline, set_writer
 
         nlp = load_pipeline(self.pipeline, self.gpu_id)
         check_pipes(nlp, self.kind, needs_goal=needs_goal)
+        if self.writer:
+            set_writer(nlp, self.kind, self.writer)
         # The output's columns were settled before the pipeline was seen, so its own n_variants can't count.
         return Driver(nlp, self.kind, {**self.settings, "n_variants": self.variants_per_order}, keep_docs=keep_docs)
 
@@ -96,12 +103,12 @@ class Task:
         return str(value).strip() if type(value) in (str, int) else value
 
 
-def _identify(pipeline: str | None) -> str | None:
+def _identify(name: str | None, config: str) -> str | None:
     """A folder goes by its content, since it may be trained again, or moved, before a job is resumed."""
-    if pipeline is None or not Path(pipeline, "config.cfg").is_file():
-        return pipeline
+    if name is None or not Path(name, config).is_file():
+        return name
     digest = hashlib.sha256()
-    for path in sorted(filter(Path.is_file, Path(pipeline).rglob("*"))):
+    for path in sorted(filter(Path.is_file, Path(name).rglob("*"))):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

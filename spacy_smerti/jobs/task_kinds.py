@@ -8,6 +8,8 @@ from ..review.markup import Subject
 
 STEPS = ("entity_replacer", "similarity_masker", "infiller")
 REWRITER = "attribute_rewriter"
+# A careful reader is more likely to reject than to keep a result that scores under this.
+LOW_SCORE = 0.5
 
 
 class Order(NamedTuple):
@@ -31,6 +33,15 @@ class Outcome(NamedTuple):
     columns: dict[str, Any]
     doc: bytes | None = None
     score: float | None = None
+
+    @property
+    def shown_score(self) -> float | None:
+        return None if self.score is None else round(self.score, 3)
+
+    @property
+    def has_low_score(self) -> bool:
+        """By the score as it is shown, so that a count agrees with the output."""
+        return self.shown_score is not None and self.shown_score < LOW_SCORE
 
 
 class TaskKind(NamedTuple):

@@ -20,7 +20,7 @@ from spacy_smerti.jobs import loading
 from spacy_smerti.jobs.task_kinds import STEPS
 
 TEXT = "The pizza was hot and the crust was perfect."
-COLUMNS = ["replaced", "masked", "original", "edits", "status"]
+COLUMNS = ["replaced", "masked", "original", "edits", "status", "smerti_score"]
 
 
 @pytest.fixture
@@ -30,14 +30,14 @@ def command():
 
 @pytest.fixture
 def loaded(smerti, nlp, monkeypatch):
-    """The command on the real pipeline, which is loaded only once for all tests. Gives the JSON rows."""
+    """The command with the preset `fast` on the real pipeline, which is loaded only once. Gives the JSON rows."""
     monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu_id: nlp)
 
     def run(*arguments, rows=None):
         if rows is not None:
             Path("in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
             arguments = ("--input", "in.jsonl", *arguments)
-        result = smerti(*arguments, "--json")
+        result = smerti("--preset=fast", *arguments, "--json")
         assert result.code == 0, result.err
         return [json.loads(line) for line in result.out.splitlines()]
 
@@ -58,7 +58,7 @@ def test_json_holds_the_edits_that_make_the_result(loaded):
 
 
 def test_an_unchanged_text_is_printed_and_its_status_goes_to_standard_error(smerti, loaded):
-    result = smerti(TEXT, "--entity", "sushi", "--instead-of", "train")
+    result = smerti(TEXT, "--entity", "sushi", "--instead-of", "train", "--preset=fast")
     assert result[:2] == (0, TEXT + "\n")
     assert "not_found" in result.err
 
@@ -109,7 +109,9 @@ def test_a_protected_word_stays(loaded):
 
 def test_variants_are_rows_that_name_their_source(loaded, nlp):
     text = "The pizza came with cheese, pepperoni and olives, and the crust was baked in a wood oven."
-    variants = nlp(text, component_cfg={"smerti": {"entity": "sushi", "n_variants": 3, "seed": 4}})._.variants
+    variants = nlp(
+        text, component_cfg={"smerti": {"entity": "sushi", "n_variants": 3, "seed": 4, "preset": "fast"}}
+    )._.variants
     output = loaded("--entity", "sushi", "--n-variants", "3", "--seed", "4", rows=[{"text": ""}, {"text": text}])
     assert len(variants) > 1
     expected = [(1, 1, ""), *((2, number, variant) for number, variant in enumerate(variants, 1))]
@@ -144,7 +146,21 @@ def test_a_terminal_gets_the_edits_in_colour_and_obeys_no_text(loaded, monkeypat
     screen, device = pty.openpty()
     with open(device, "w") as terminal, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", terminal)
-        assert main(["replace", "The pizza \x1b[2J", "--entity", "soup", "--instead-of", "pizza", "--mask-rate=0"]) == 0
+        assert (
+            main(
+                [
+                    "replace",
+                    "The pizza \x1b[2J",
+                    "--entity",
+                    "soup",
+                    "--instead-of",
+                    "pizza",
+                    "--mask-rate=0",
+                    "--preset=fast",
+                ]
+            )
+            == 0
+        )
         shown = b""
         while shown.count(b"\n") < 2:
             shown += os.read(screen, 1000)
@@ -160,7 +176,7 @@ def test_spacy_files_keep_their_labels_and_gain_no_predicted_ones(smerti, loaded
     doc.set_ents([Span(doc, 1, 2, "FOOD")], default="missing")
     doc.cats = {"good": 1.0}
     DocBin(docs=[doc]).to_disk("in.spacy")
-    flags = ("--entity", "fried rice", "--instead-of", "pizza", "--mask-rate", "0")
+    flags = ("--entity", "fried rice", "--instead-of", "pizza", "--mask-rate", "0", "--preset=fast")
     assert smerti("--input", "in.spacy", "--output", "out.spacy", *flags).code == 0
     [new] = read_docs("out.spacy")
     assert (new.text, new.cats) == ("The fried rice in Paris was hot.", {"good": 1.0})
@@ -199,7 +215,7 @@ def test_a_job_leaves_no_words_in_the_vocabulary(loaded, nlp):
 
 def test_workers_give_the_same_bytes_on_a_saved_pipeline(smerti, tiny_pipeline):
     Path("in.csv").write_text("text\n" + "".join(f"The pizza was hot for {number} days.\n" for number in range(70)))
-    job = ("--input", "in.csv", "--entity", "soup", "--pipeline", tiny_pipeline)
+    job = ("--input", "in.csv", "--entity", "soup", "--pipeline", tiny_pipeline, "--preset=fast")
     alone, shared = smerti(*job), smerti(*job, "--workers", "2")
     assert alone[:2] == shared[:2]
     assert [row["status"] for row in csv.DictReader(io.StringIO(shared.out))] == ["ok"] * 70
@@ -215,7 +231,7 @@ def test_a_pipelines_own_components_and_entity_are_used(smerti, monkeypatch, tin
         }
         own.add_pipe(part, name=f"my_{part}", config=config)
     monkeypatch.setattr(loading, "load_pipeline", lambda name, gpu_id: own)
-    result = smerti(TEXT, "--pipeline", "own", "--instead-of", "pizza", "--mask-rate", "0")
+    result = smerti(TEXT, "--pipeline", "own", "--instead-of", "pizza", "--mask-rate", "0", "--preset=fast")
     assert result.out == TEXT.replace("pizza", "soup") + "\n"
     assert len(own.pipe_names) == len(parts)
 
@@ -250,6 +266,8 @@ def test_a_model_that_cannot_be_loaded_leaves_no_output(smerti, tiny_pipeline):
         (["bad \udcff byte", "--entity", "tea"], "aren't text"),
         ([TEXT, "--entity", "tea", "--mask-rate", "1.5"], "from 0 to 1"),
         ([TEXT, "--entity", "tea", "--mask-rate", "nan"], "not a number"),
+        ([TEXT, "--entity", "tea", "--min-score", "2"], "min_score is 2"),
+        ([TEXT, "--entity", "tea", "--writer", ""], "--writer is empty"),
         ([TEXT, "--entity", "tea", "--n-variants", "0"], "from 1 to 100"),
         ([TEXT, "--entity", "tea", "--preset", "quick"], "invalid choice"),
         ([TEXT, "--entity", "tea", "--colour"], "unrecognized arguments"),

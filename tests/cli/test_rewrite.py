@@ -19,7 +19,7 @@ from spacy_smerti.jobs.task import Task
 from spacy_smerti.jobs.task_kinds import REWRITING
 
 TEXT = "The food was great."
-COLUMNS = ["rewritten", "edits", "status"]
+COLUMNS = ["rewritten", "edits", "status", "smerti_score"]
 
 
 @pytest.fixture
@@ -135,7 +135,7 @@ def test_each_command_runs_only_its_own_components_with_their_own_goal(smerti, m
     result = smerti(TEXT, "--pipeline", "both")
     assert "already_target" in result.err and "no replacement entity" not in result.err
     monkeypatch.setattr(type(both.get_pipe("mine")), "pipe", lambda *_, **__: pytest.fail("The rewriter ran."))
-    assert main(["replace", TEXT, "--entity=soup", "--mask-rate=0", "--instead-of=food"]) == 0
+    assert main(["replace", TEXT, "--entity=soup", "--mask-rate=0", "--instead-of=food", "--preset=fast"]) == 0
     assert capsys.readouterr().out == "The soup was great.\n"
     both.add_pipe("attribute_rewriter")
     assert "Disable all but one of: mine, attribute_rewriter" in smerti(TEXT, "--to=negative").err

@@ -112,7 +112,7 @@ def test_a_changed_input_is_not_resumed(shout, unfinished, write_table, count, s
 
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
-    [("rows", "", "damaged"), ("state.json", "{", "damaged"), ("state.json", '{"format": 2}', "Another version")],
+    [("rows", "", "damaged"), ("state.json", "{", "damaged"), ("state.json", '{"format": 99}', "Another version")],
 )
 def test_a_damaged_checkpoint_is_not_resumed(shout, unfinished, name, text, cause):
     Path("out.csv.partial", name).write_text(text)

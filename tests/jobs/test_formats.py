@@ -33,7 +33,8 @@ def test_what_is_written_reads_back_the_same(shout, name):
     back = json.loads(Path("back.json").read_bytes())
     assert [{key: row[key] for key in ROWS[0]} for row in back] == ROWS
     assert [row["loud"] for row in back] == [row["text"].upper() for row in ROWS]
-    assert list(back[0]) == ["id", "text", "loud", "place", "status", "new_loud", "new_place", "new_status"]
+    added = ["loud", "place", "status", "smerti_score"]
+    assert list(back[0]) == ["id", "text", *added, *(f"new_{name}" for name in added)]
 
 
 def test_text_output_is_one_result_a_line(shout, capsys):
@@ -44,7 +45,10 @@ def test_text_output_is_one_result_a_line(shout, capsys):
 
 def test_standard_output_takes_the_format_of_standard_input(shout):
     assert shout("--input", "-", stdin=b"one\ntwo\n") == b"ONE\nTWO\n"
-    assert shout("--input", "-", stdin=b"id;Text\n1;one\n") == b"id,Text,loud,place,status\n1,one,ONE,0/1,ok\n"
+    assert (
+        shout("--input", "-", stdin=b"id;Text\n1;one\n")
+        == b"id,Text,loud,place,status,smerti_score\n1,one,ONE,0/1,ok,\n"
+    )
     workbook = shout("--input", "-", "--output-format", "xlsx", stdin=b"one\n")
     assert json.loads(shout("--input", "-", "--prefix", "_", stdin=workbook))["loud"] == "ONE"
 
@@ -64,14 +68,16 @@ def test_a_table_gets_every_key_of_the_json_rows(shout):
 
 def test_unnamed_and_repeated_columns_are_written_as_they_were(shout):
     output = shout("--input", "-", stdin=b",text,note,note,\n0,hi,a,b,\n")
-    assert output == b",text,note,note,loud,place,status\n0,hi,a,b,HI,0/1,ok\n"
+    assert output == b",text,note,note,loud,place,status,smerti_score\n0,hi,a,b,HI,0/1,ok,\n"
 
 
 @pytest.mark.parametrize(("content", "format", "expected"), [(b"", "json", b"[\n]\n"), (b"id,text\n", "csv", None)])
 def test_no_rows_give_a_valid_output(shout, content, format, expected):
     Path("in.csv").write_bytes(content)
     shout("--input", "in.csv", "--output", f"out.{format}.gz")
-    assert gzip.decompress(Path(f"out.{format}.gz").read_bytes()) == (expected or b"id,text,loud,place,status\n")
+    assert gzip.decompress(Path(f"out.{format}.gz").read_bytes()) == (
+        expected or b"id,text,loud,place,status,smerti_score\n"
+    )
 
 
 def test_text_stays_text_in_a_workbook(shout):
@@ -117,7 +123,7 @@ def test_what_a_sheet_cannot_hold_is_refused_before_any_work(shout, monkeypatch)
 def test_a_result_too_long_for_a_cell_is_never_cut(shout, caplog):
     write_lines({"text": "ß" * 20_000})
     shout("--input", "in.jsonl", "--output", "out.xlsx")
-    assert [cell.value for cell in cells("out.xlsx")[1]] == ["ß" * 20_000, "ß" * 20_000, None, "too_long"]
+    assert [cell.value for cell in cells("out.xlsx")[1]] == ["ß" * 20_000, "ß" * 20_000, None, "too_long", None]
     assert "line 1: 'loud' is longer" in caplog.text
 
 

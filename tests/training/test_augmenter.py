@@ -41,7 +41,7 @@ def variants(tiny_pipeline):
     """The gold Docs that the augmenter adds to an example."""
 
     def run(example, entities, **settings):
-        first, *added = make_augmenter(entities, pipeline=str(tiny_pipeline), **settings)(blank, example)
+        first, *added = make_augmenter(entities, pipeline=str(tiny_pipeline), preset="fast", **settings)(blank, example)
         assert first is example
         assert all(each.predicted.text == each.reference.text and not each.predicted.ents for each in added)
         return [each.reference for each in added]
@@ -121,7 +121,7 @@ def test_an_example_with_nothing_to_exchange_comes_through_alone(variants):
 
 def test_gold_tokens_reach_the_model_only_where_the_corpus_gave_them(tiny_pipeline):
     gold = Doc(blank.vocab, ["Ann Lee", "saw", "Paris"], [True, True, False], ents=["B-PERSON", "O", "B-GPE"])
-    augmenter = make_augmenter({"GPE": ["Lima"]}, mask_rate=0, pipeline=str(tiny_pipeline))
+    augmenter = make_augmenter({"GPE": ["Lima"]}, mask_rate=0, preset="fast", pipeline=str(tiny_pipeline))
     same_tokens = Doc(blank.vocab, [token.text for token in gold], [True, True, False])
     for predicted, first_token in [(blank.make_doc(gold.text), "Ann"), (same_tokens, "Ann Lee")]:
         _, added = augmenter(blank, Example(predicted, gold))
