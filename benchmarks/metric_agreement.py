@@ -21,7 +21,7 @@ import srsly
 
 from spacy_smerti.cli import main as smerti
 from spacy_smerti.evaluation import Judges, css, slor, spa, stes
-from spacy_smerti.evaluation.metrics import Rewrite, score_lines
+from spacy_smerti.evaluation.metrics.exchange import ExchangeLine, score_lines
 
 TOLERANCE = 0.005
 # For each figure that the script for rewrites prints: our name for it, and half of the last digit printed.
@@ -44,7 +44,7 @@ def exchange_figures(script: dict[str, Any], cases: Rows, rows: Rows) -> Figures
 
     judges = Judges(fluency=script["FLUENCY_MODEL"], content=script["CONTENT_MODEL"], tone=script["TONE_MODEL"])
     texts, entities = ([case[field] for case in cases] for field in ("text", "entity"))
-    lines = score_lines([Rewrite(*parts, []) for parts in zip(texts, entities, outputs, strict=True)], judges)
+    lines = score_lines([ExchangeLine(*parts, []) for parts in zip(texts, entities, outputs, strict=True)], judges)
     ours = {name: fmean(line[name] for line in lines) for name in lines[0]}
     ours["slor"] = slor(outputs, judges, (script["SLOR_MEAN"], script["SLOR_STD"]))
     ours["stes"] = stes(spa(texts, outputs), ours["slor"], css(entities, outputs, judges))

@@ -1,9 +1,8 @@
 """The evaluation of exchanges and of rewrites. The metrics are public; the rest is behind `smerti evaluate`."""
 
-from .judges import Judges
-from .metrics import css, slor, spa, stes
-from .rewriting.judges import AttributeJudge
-from .rewriting.metrics import attribute_accuracy, bleu, g_score, perplexity, round_trip_bleu
+from .judges import AttributeJudge, Judges
+from .metrics.exchange import css, slor, spa, stes
+from .metrics.rewrite import attribute_accuracy, bleu, g_score, perplexity, round_trip_bleu
 
 __all__ = [
     "AttributeJudge",

@@ -1,21 +1,19 @@
-"""Cases: a text, an entity and a rate. Drawing them for the test entities, and reading them from a file."""
+"""Reading a case's fields, and drawing the cases for the test entities as the paper does."""
 
 import logging
 import random
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 from ..files import Row, read_rows
-from ..jobs.task import Task
-from ..jobs.task_kinds import EXCHANGING
-from ..lang.en.lexicon import look_up
 from ..training.sources import Record
-from .metrics import WORD
+from .texts import WORD, grammar
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -28,48 +26,17 @@ MAX_CASES = 200_000
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[^\w\s]")
 
-AnyCase = TypeVar("AnyCase")
+
+@contextmanager
+def blaming(path: Path, row: Row) -> Iterator[None]:
+    """An error raised inside says where the row is."""
+    try:
+        yield
+    except SmertiError as error:
+        raise SmertiError(f"{path}, line {row.line}: {error}") from None
 
 
-class Case(NamedTuple):
-    text: str
-    entity: str
-    mask_rate: float
-    domain: str | None = None
-    pos: str | None = None
-    instead_of: str | None = None
-
-
-def read_case_rows(path: Path) -> list[Row]:
-    rows = list(islice(read_rows(path), MAX_CASES + 1))
-    if not 0 < len(rows) <= MAX_CASES:
-        raise SmertiError(f"{path} must have from 1 to {MAX_CASES:,} cases. `smerti cases` draws some.")
-    return rows
-
-
-def parse_cases(path: Path, rows: Sequence[Row], parse: Callable[[Row], AnyCase]) -> list[AnyCase]:
-    """A bad row is an error, since files of outputs are matched to the cases line for line."""
-    cases = []
-    for row in rows:
-        try:
-            if row.problem:
-                raise SmertiError(f"{row.problem}.")
-            cases.append(parse(row))
-        except SmertiError as error:
-            raise SmertiError(f"{path}, line {row.line}: {error}") from None
-    return cases
-
-
-def exchange_case(row: Row) -> Case:
-    asked = Task(EXCHANGING).orders(row)[0].settings
-    if asked["entity"] is None:
-        raise SmertiError('the case has no "entity". Give each a text and an entity or, for rewriting, a target.')
-    rate = Settings().mask_rate if asked["mask_rate"] is None else float(asked["mask_rate"])
-    labels = _label(row, "domain"), _label(row, "pos")
-    return Case(row.text, asked["entity"], rate, *labels, asked["instead_of"])
-
-
-def _label(row: Row, name: str) -> str | None:
+def read_words(row: Row, name: str) -> str | None:
     value = row.get(name)
     return None if value is None else str(value).strip()
 
@@ -95,8 +62,8 @@ def draw_cases(
 
 def _read_entities(path: Path, data_sets: list[str]) -> Iterator[tuple[str, str | None, str]]:
     for row in read_rows(path, text_fields=["entity"]):
-        entity, domain = " ".join(row.text.split()), _label(row, "domain")
-        try:
+        entity, domain = " ".join(row.text.split()), read_words(row, "domain")
+        with blaming(path, row):
             if row.problem or not WORD.search(entity):
                 raise SmertiError(f"{row.problem or 'the entity has no word'}. Correct the row, or delete it.")
             Settings(entity=entity)
@@ -105,9 +72,7 @@ def _read_entities(path: Path, data_sets: list[str]) -> Iterator[tuple[str, str 
                     f"the corpus has no data set {domain!r}, only {', '.join(data_sets)}. "
                     "Correct it, or delete the file to have entities picked from this corpus."
                 )
-        except SmertiError as error:
-            raise SmertiError(f"{path}, line {row.line}: {error}") from None
-        yield from ((entity, _label(row, "pos"), name) for name in ([domain.lower()] if domain else data_sets))
+        yield from ((entity, read_words(row, "pos"), name) for name in ([domain.lower()] if domain else data_sets))
 
 
 def _draw_lines(entity: str, records: Sequence[Record], number: int, generator: random.Random) -> list[Record]:
@@ -125,8 +90,8 @@ def _draw_lines(entity: str, records: Sequence[Record], number: int, generator: 
 
 def _suits(text: str, entity: str) -> bool:
     """The line is long enough, and lacks the entity in any of its forms."""
-    wanted = [look_up(word).lemmas for word in WORD.findall(entity.lower())]
-    words = [look_up(word.removesuffix("'s")).lemmas for word in WORD.findall(text.lower().replace("’", "'"))]
+    wanted = [*map(grammar().possible_lemmas, WORD.findall(grammar().normalise(entity)))]
+    words = [*map(grammar().possible_lemmas, WORD.findall(grammar().normalise(text)))]
     starts = range(len(words) - len(wanted) + 1)
     has_entity = any(all(forms & words[start + i] for i, forms in enumerate(wanted)) for start in starts)
     return len(_TOKEN.findall(text)) >= MIN_TOKENS and not has_entity

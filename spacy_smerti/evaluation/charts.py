@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from html import escape
 
-from ..core.segments import visible
+from .markup import safe
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, and two more.
 COLOURS = ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#e0d030", "#888888", "#7a4fb5", "#8a5a2b")
@@ -12,10 +11,6 @@ _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 560, 250, 34, 8, 26
 _MAX_BAR = 26
 
 Estimate = Mapping[str, float]
-
-
-def safe(value: object) -> str:
-    return escape(visible(str(value)))
 
 
 def bar_chart(

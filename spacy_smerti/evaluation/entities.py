@@ -9,10 +9,9 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ..core.errors import SmertiError
-from ..engines.baselines.lines import Line, Run, commonest_kinds, words_of
-from ..lang.en.lexicon import frequency, is_offensive, valence
-from ..lang.en.wordlists import ARTICLES
+from ..engines.baselines.lines import Line, commonest_kinds, words_of
 from ..training.open_corpora import FOLDER
+from .texts import grammar
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -24,13 +23,6 @@ PHRASES = {"noun": 3, "verb": 1, "adjective": 1}
 MAX_FREQUENCY = 3e-4
 LEXICON = FOLDER / "opinion_lexicon.zip"
 
-_KIND_OF_BASE_FORM = {"NN": "noun", "VB": "verb", "VBP": "verb", "JJ": "adjective"}
-_KIND_OF_PHRASE = {
-    **dict.fromkeys(["NN NN", "JJ NN"], "noun"),
-    **dict.fromkeys(["VB RP", "VB NN", "VB NNS", "VB DT NN"], "verb"),
-    "RB JJ": "adjective",
-}
-
 
 def pick_entities(
     lines: Sequence[Line], is_opinion: Callable[[str], bool], per_kind: int = WORDS_PER_KIND
@@ -40,7 +32,7 @@ def pick_entities(
     counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for line in lines:
         for run in line:
-            for kind, words in _candidates(run):
+            for kind, words in grammar().entity_phrases(run):
                 if len(words) > 1 or usual_kinds[words[0].lower] == kind:
                     counts[kind, len(words) > 1][" ".join(word.lower for word in words)] += 1
     total = sum(len(run) for line in lines for run in line)
@@ -54,27 +46,17 @@ def pick_entities(
         yield from ((entity, "phrase" if is_phrase else kind, listed[entity]) for entity in usable[:number])
 
 
-def _candidates(run: Run) -> Iterator[tuple[str, Run]]:
-    for start, first in enumerate(run):
-        if first.kind and first.tag in _KIND_OF_BASE_FORM:
-            yield _KIND_OF_BASE_FORM[first.tag], [first]
-        for words in (run[start : start + size] for size in (2, 3) if start + size <= len(run)):
-            kind = _KIND_OF_PHRASE.get(" ".join(word.tag for word in words))
-            if kind and all(word.kind or word.tag in ("RP", "RB") or word.lower in ARTICLES for word in words):
-                yield kind, words
-
-
 def _is_usable(entity: str, kind: str, usual_kinds: dict[str, str], is_opinion: Callable[[str], bool]) -> bool:
     words = entity.split()
     may_not_opine = [word for word in words if kind != "noun" or usual_kinds[word] != "noun"]
-    if any(map(is_opinion, may_not_opine)) or any(map(is_offensive, words)) or "not" in words:
+    if any(map(is_opinion, may_not_opine)) or any(map(grammar().spoils_entity, words)):
         return False
-    return len(entity) > 2 and min(map(frequency, words)) <= MAX_FREQUENCY
+    return len(entity) > 2 and min(map(grammar().frequency, words)) <= MAX_FREQUENCY
 
 
 def _strength(word: str, share: float) -> float:
     """The paper's authors judged "strong meaning" by eye. Here it is being far more frequent than in English."""
-    return share * math.log(share / frequency(word))
+    return share * math.log(share / grammar().frequency(word))
 
 
 def opinion_words(path: Path | None) -> Callable[[str], bool]:
@@ -85,7 +67,7 @@ def opinion_words(path: Path | None) -> Callable[[str], bool]:
             "`spacy project assets --extra` fetches it.",
             LEXICON,
         )
-        return lambda word: bool(valence(word))
+        return lambda word: bool(grammar().valence(word))
     path = path or LEXICON
     try:
         if path.suffix == ".zip":

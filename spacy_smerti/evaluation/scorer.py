@@ -9,7 +9,7 @@ from spacy.training import Example
 
 from ..core.extensions import get_exchange
 from .judges import CONTENT, FLUENCY, TONE, Judges
-from .metrics import FIXED_SCALE, Rewrite, check_scale, scaled_slor, score_lines, stes
+from .metrics.exchange import FIXED_SCALE, ExchangeLine, check_scale, scaled_slor, score_lines, stes
 
 
 def make_scorer(
@@ -27,8 +27,8 @@ def _score(judges: dict[str, Any], scale: Any, examples: Iterable[Example], **_:
     counts: dict[str, float | None] = {"exchange_scored": len(taken), "exchange_unsupported": len(asked) - len(taken)}
     if not taken:
         return dict.fromkeys(f"exchange_{name}" for name in ("stes", "spa", "slor", "css")) | counts
-    rewrites = [Rewrite(exchange.doc.text, exchange.entity or "", exchange.text, exchange.edits) for exchange in taken]
-    lines = score_lines(rewrites, Judges(**judges))
+    written = [ExchangeLine(each.doc.text, each.entity or "", each.text, each.edits) for each in taken]
+    lines = score_lines(written, Judges(**judges))
     means = {name: fmean(line[name] for line in lines) for name in lines[0]}
     means["slor"] = float(scaled_slor([line["slor"] for line in lines], scale).mean())
     means = {"stes": float(stes(means["spa"], means["slor"], means["css"])), **means}

@@ -1,12 +1,12 @@
 """From each system's scores to tables: means and bootstrap intervals, on cases that the systems share."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy
 
-from .metrics import stes
+from .tasks.base import EvaluationTask
 
 # More draws steady the ends of an interval, and take longer.
 BOOTSTRAP_DRAWS = 1000
@@ -17,27 +17,8 @@ _POS_ORDER = ("noun", "verb", "adjective", "phrase")
 Scores = Mapping[int, Mapping[str, Any]]
 
 
-class Tabulation(NamedTuple):
-    # The fields of a case to break the results down by.
-    breakdowns: Sequence[str]
-    # Cases that agree in these fields are not independent, so they are drawn together.
-    line_fields: Sequence[str]
-    # From how often each draw holds each case, and the cases' measures, to the figures of each draw. The first ranks.
-    figures: Callable[[numpy.ndarray, Sequence[Mapping[str, Any]]], dict[str, numpy.ndarray]]
-
-
-def _exchange_figures(counts: numpy.ndarray, lines: Sequence[Mapping[str, float]]) -> dict[str, numpy.ndarray]:
-    names = list(lines[0])
-    totals = counts @ numpy.array([[line[name] for name in names] for line in lines])
-    means = dict(zip(names, totals.T / counts.sum(axis=1), strict=True))
-    return {"stes": stes(means["spa"], means["slor"], means["css"]), **means}
-
-
-EXCHANGES = Tabulation(("pos", "domain", "mask_rate"), ("text", "entity"), _exchange_figures)
-
-
 def compare(
-    cases: Sequence[Any], scores: Mapping[str, Scores], seed: int, tabulation: Tabulation = EXCHANGES
+    cases: Sequence[Any], scores: Mapping[str, Scores], seed: int, task: type[EvaluationTask]
 ) -> list[dict[str, Any]]:
     """A comparison for the cases that each system took, and for those that all took, largest first.
 
@@ -49,11 +30,11 @@ def compare(
         if shared:
             able = {name: lines for name, lines in scores.items() if shared <= lines.keys()}
             by = {
-                field: [{"value": value, **_table(cases, able, group, seed, tabulation)} for value, group in groups]
-                for field in tabulation.breakdowns
+                field: [{"value": value, **_table(cases, able, group, seed, task)} for value, group in groups]
+                for field in task.breakdowns
                 if (groups := _groups(cases, sorted(shared), field))
             }
-            comparisons.append({"overall": _table(cases, able, sorted(shared), seed, tabulation), "by": by})
+            comparisons.append({"overall": _table(cases, able, sorted(shared), seed, task), "by": by})
     return comparisons
 
 
@@ -67,10 +48,10 @@ def _groups(cases: Sequence[Any], indices: Sequence[int], field: str) -> list[tu
 
 
 def _table(
-    cases: Sequence[Any], scores: Mapping[str, Scores], indices: Sequence[int], seed: int, tabulation: Tabulation
+    cases: Sequence[Any], scores: Mapping[str, Scores], indices: Sequence[int], seed: int, task: type[EvaluationTask]
 ) -> dict[str, Any]:
-    counts = _draw([tuple(getattr(cases[i], field) for field in tabulation.line_fields) for i in indices], seed)
-    figures = {system: tabulation.figures(counts, [lines[i] for i in indices]) for system, lines in scores.items()}
+    counts = _draw([tuple(getattr(cases[i], field) for field in task.line_fields) for i in indices], seed)
+    figures = {system: task.figures(counts, [lines[i] for i in indices]) for system, lines in scores.items()}
     ranks = {system: next(iter(own.values())) for system, own in figures.items()}
     leader = max(ranks, key=lambda system: ranks[system][0])
     systems = {

@@ -1,33 +1,32 @@
 """The systems to compare: a preset, a pipeline, a pipeline for each data set, or a file of outputs."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
-from spacy.util import get_package_path, is_package, load_config, minibatch
+from spacy.language import Language
+from spacy.util import get_package_path, is_package, load_config, minibatch, registry
 
+from ..core.diffing import diff_edits
 from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
 from ..core.settings import PRESETS
 from ..files import Row, read_rows
+from ..jobs.driver import Driver
+from ..jobs.labels import match_label, read_label
 from ..jobs.loading import DEFAULT_PIPELINE
 from ..jobs.task import Task
-from ..jobs.task_kinds import EXCHANGING, REWRITER, Order
-from ..pipeline.defaults import ENCODER, MASKED_LM
-from .cases import Case
-from .metrics import WORD, has_entity
+from ..jobs.task_kinds import Order, Outcome, TaskKind
+from .cases import blaming
+from .metrics.exchange import has_entity
+from .tasks.base import EvaluationTask, Output
 
 UNSUPPORTED = "unsupported"
 # Cases between two steps of the progress bar.
 BATCH_CASES = 64
 _NAME = re.compile(r"\w[\w.+-]{0,63}")
-_TOKEN = re.compile(rf"{WORD.pattern}|\S")
-
-# The columns that `smerti replace` or `smerti rewrite` adds to a row.
-Output = dict[str, Any]
 
 
 class System(Protocol):
@@ -43,56 +42,63 @@ class System(Protocol):
 
 @dataclass
 class Pipelines:
+    task: EvaluationTask
     # For each data set. One that is alone takes all the cases.
-    pipelines: dict[str | None, str]
-    preset: str | None
-    gpu_id: int | None
-
-    def _task(self, pipeline: str) -> Task:
-        return Task(EXCHANGING, (), {"preset": self.preset} if self.preset else {}, pipeline, self.gpu_id)
+    jobs: Mapping[str | None, Task]
 
     def describe(self) -> Any:
-        return [[data_set, self._task(pipeline).describe()] for data_set, pipeline in self.pipelines.items()]
+        return [[data_set, job.describe()] for data_set, job in self.jobs.items()]
 
     def model_names(self) -> set[str]:
-        components = [pipe for pipeline in self.pipelines.values() for pipe in read_components(pipeline)]
-        models = [model for pipe in components for model in pipe.values() if isinstance(model, dict)]
-        names = {model["name"] for model in models if isinstance(model.get("name"), str)}
-        # A pipeline with none of our components is given the default one.
-        return names or {ENCODER["name"], MASKED_LM["name"]}
+        kind = self.task.job
+        pipes = [pipe for job in self.jobs.values() for pipe in _read_components(str(job.pipeline), kind)]
+        # A pipeline with none of our components is given the usual one. Asking the registry loads its entry point.
+        registry.factories.get(kind.factories[0])
+        usual = Language.get_factory_meta(kind.factories[0]).default_config or {}
+        blocks = [block for pipe in pipes or [usual] for block in pipe.values() if isinstance(block, dict)]
+        return {value for block in blocks for value in block.values() if isinstance(value, str)}
 
-    def run(self, cases: Sequence[Case]) -> Iterator[tuple[int, Output]]:
+    def run(self, cases: Sequence[Any]) -> Iterator[tuple[int, Output]]:
         left = dict(enumerate(cases))
-        for data_set, pipeline in self.pipelines.items():
-            own = [index for index, case in left.items() if len(self.pipelines) == 1 or case.domain == data_set]
-            engine: Any = own and self._task(pipeline).load(needs_goal=False, keep_docs=False)
+        for data_set, job in self.jobs.items():
+            own = [index for index, case in left.items() if len(self.jobs) == 1 or case.domain == data_set]
+            driver: Any = own and job.load()
             for batch in minibatch(own, BATCH_CASES):
-                results = engine([_request(left.pop(index)) for index in batch])
-                yield from ((index, variants[0].columns) for index, variants in zip(batch, results, strict=True))
-        yield from ((index, _unsupported(case)) for index, case in left.items())
+                there = self._drive(driver, {index: left[index]._asdict() for index in batch})
+                returns = {index: self.task.way_back(left[index], outcome.text) for index, outcome in there.items()}
+                back = self._drive(driver, {index: asked for index, asked in returns.items() if asked})
+                for index, outcome in there.items():
+                    del left[index]
+                    yield index, self.task.output(outcome, back.get(index))
+        yield from ((index, _unanswered(self.task, case)) for index, case in left.items())
+
+    def _drive(self, driver: Driver, asked: Mapping[int, Mapping[str, Any]]) -> dict[int, Outcome]:
+        """The best outcome for each text with its settings, where the pipeline knows their goal."""
+        kind = self.task.job
+        orders = {
+            index: Order(own["text"], {name: own[name] for name in kind.row_settings})
+            for index, own in asked.items()
+            if not driver.labels or match_label(own[kind.goal], driver.labels)
+        }
+        found = driver(list(orders.values())) if orders else []
+        return {index: variants[0] for index, variants in zip(orders, found, strict=True)}
 
 
 class OutputFile:
     """Someone else's outputs: a row for each case, in order."""
 
-    # The column that holds them.
-    field: ClassVar[str]
-
-    def __init__(self, path: Path, cases: Sequence[Any]) -> None:
-        rows = list(read_rows(path, text_fields=[self.field]))
-        if len(rows) != len(cases):
+    def __init__(self, task: EvaluationTask, path: Path) -> None:
+        self.task, self.path = task, path
+        rows = list(read_rows(path, text_fields=task.job.columns[:1]))
+        if len(rows) != len(task.cases):
             raise SmertiError(
-                f"{path} has {len(rows):,} outputs for {len(cases):,} cases. Give one for each, in order; "
+                f"{path} has {len(rows):,} outputs for {len(task.cases):,} cases. Give one for each, in order; "
                 f'a case that the system can\'t take has the status "{UNSUPPORTED}".'
             )
-        self.path = path
-        self._cases = cases
         self._outputs = []
-        for row, case in zip(rows, cases, strict=True):
-            try:
+        for row, case in zip(rows, task.cases, strict=True):
+            with blaming(path, row):
                 self._outputs.append(self._read(row, case))
-            except SmertiError as error:
-                raise SmertiError(f"{path}, line {row.line}: {error}") from None
 
     def describe(self) -> Any:
         return self._outputs
@@ -101,41 +107,27 @@ class OutputFile:
         return set()
 
     def run(self, cases: Sequence[Any]) -> Iterator[tuple[int, Output]]:
-        """The file's own cases come first. A sample after them has an output only if it is also among them."""
+        """A sample that follows the file's own cases has an output only if it is also among them."""
         yield from enumerate(self._outputs)
-        known = dict(zip(self._cases, self._outputs, strict=True))
+        known = dict(zip(map(repr, cases), self._outputs, strict=False))
         for index in range(len(self._outputs), len(cases)):
-            yield index, known.get(cases[index]) or self._unsupported(cases[index]) | {"status": "not_given"}
+            yield index, known.get(repr(cases[index])) or _unanswered(self.task, cases[index], "not_given")
 
     def _read(self, row: Row, case: Any) -> Output:
-        status = str(row.get("status") or "ok").strip().lower()
+        kind, status = self.task.job, str(row.get("status") or "ok").strip().lower()
         if status == UNSUPPORTED:
-            return self._unsupported(case)
+            return _unanswered(self.task, case)
         if row.problem:
-            raise SmertiError(f'{row.problem}. Give each row its output under "{self.field}".')
-        check_same("text", row.get("text"), case.text)
-        return self._output(row, case, status)
-
-    def _unsupported(self, case: Any) -> Output:
-        raise NotImplementedError
-
-    def _output(self, row: Row, case: Any, status: str) -> Output:
-        raise NotImplementedError
+            raise SmertiError(f'{row.problem}. Give each row its output under "{kind.columns[0]}".')
+        for name in ("text", kind.goal):
+            stated = read_label(row, name) if name == "target" else row.get(name)
+            if stated is not None and str(stated).strip() != getattr(case, name).strip():
+                raise SmertiError(f"its {name} is not that of its case. Keep the cases' order.")
+        edits = _stated_edits(row, case.text) or find_edits(case.text, row.text, getattr(case, "entity", ""))
+        return self.task.output(kind.outcome(row.text, status, edits, str(row.get("masked") or row.text)))
 
 
-class ExchangeFile(OutputFile):
-    field = "replaced"
-
-    def _unsupported(self, case: Case) -> Output:
-        return _unsupported(case)
-
-    def _output(self, row: Row, case: Case, status: str) -> Output:
-        check_same("entity", row.get("entity"), case.entity)
-        edits = read_edits(row, case.text, case.entity)
-        return EXCHANGING.outcome(row.text, status, edits, str(row.get("masked") or row.text)).columns
-
-
-def parse_systems(specs: Sequence[str], make_system: Callable[[str, str | None], System]) -> dict[str, System]:
+def parse_systems(specs: Sequence[str], task: EvaluationTask, gpu_id: int | None) -> dict[str, System]:
     """Each is `[NAME=]WHAT[:PRESET]`."""
     systems: dict[str, System] = {}
     for spec in specs:
@@ -147,35 +139,28 @@ def parse_systems(specs: Sequence[str], make_system: Callable[[str, str | None],
             raise SmertiError(f"{name!r} can't name a system. Write NAME={what}, with letters, digits, - and _.")
         if name.lower() in map(str.lower, systems):
             raise SmertiError(f"Two systems are called {name!r}. Name one of them, as in --system other={what}.")
-        systems[name] = make_system(what, preset)
+        systems[name] = _make_system(what, preset, task, gpu_id)
     return systems
 
 
-def find_systems(folder: Path) -> list[str]:
-    """The models and baselines that the project's commands saved in a folder."""
-    models = [path for path in sorted(folder.glob("*/model-best")) if not _only_rewrites(str(path))]
-    found = [*models, *sorted(folder.glob("baselines/*_stem"), reverse=True)]
-    if not found:
-        raise SmertiError(f"{folder} has no NAME/model-best and no baselines/. Give a folder such as training/main.")
-    return list(map(str, found))
+def find_systems(folder: Path, task: EvaluationTask) -> list[str]:
+    """The models and baselines for the task that the project's commands saved in a folder."""
+    saved = [*sorted(folder.glob("*/model-best")), *sorted(folder.glob("rewriters/*/model-best"))]
+    saved += sorted(folder.glob("baselines/*_stem"), reverse=True)
+    if not (found := [str(path) for path in saved if _read_components(str(path), task.job)]):
+        raise SmertiError(
+            f"{folder} has no NAME/model-best for {task.job.subject}, even in rewriters/, and no baselines for them. "
+            "Give a folder such as training/main."
+        )
+    return found
 
 
-def is_pipeline(what: str) -> bool:
-    return bool(what) and (Path(what, "config.cfg").is_file() or (not Path(what).exists() and is_package(what)))
-
-
-def read_components(pipeline: str) -> list[dict[str, Any]]:
-    """The config of each component of a saved or an installed pipeline, which is not loaded."""
+def _read_components(pipeline: str, kind: TaskKind) -> list[dict[str, Any]]:
+    """The config of each component for the task in a saved or an installed pipeline, which is not loaded."""
     folder = get_package_path(pipeline) if is_package(pipeline) else Path(pipeline)
-    configs = [
-        load_config(path, interpolate=True) for path in [*folder.glob("config.cfg"), *folder.glob("*/config.cfg")]
-    ]
-    return [pipe for config in configs for pipe in config.get("components", {}).values()]
-
-
-def _only_rewrites(pipeline: str) -> bool:
-    factories = {pipe.get("factory") for pipe in read_components(pipeline)}
-    return REWRITER in factories and factories.isdisjoint(EXCHANGING.factories)
+    paths = [*folder.glob("config.cfg"), *folder.glob("*/config.cfg")]
+    pipes = [pipe for path in paths for pipe in load_config(path, interpolate=True).get("components", {}).values()]
+    return [pipe for pipe in pipes if pipe.get("factory") in kind.factories]
 
 
 def _name_of(what: str, preset: str | None) -> str:
@@ -184,44 +169,37 @@ def _name_of(what: str, preset: str | None) -> str:
     return re.sub(r"[^\w.+-]+", "_", f"{name}-{preset}" if preset else name)
 
 
-def make_exchanger(what: str, preset: str | None, cases: Sequence[Case], gpu_id: int | None) -> System:
-    path = Path(what)
-    if what in PRESETS and not preset:
-        return Pipelines({None: DEFAULT_PIPELINE}, what, gpu_id)
-    if is_pipeline(what):
-        return Pipelines({None: what}, preset, gpu_id)
-    if what and (configs := sorted(path.glob("*/config.cfg"))):
-        pipelines: dict[str | None, str] = {config.parent.name: str(config.parent) for config in configs}
-        if len(pipelines) > 1 and not any(case.domain in pipelines for case in cases):
-            raise SmertiError(
-                f"{what} holds the pipelines {', '.join(map(str, pipelines))}, and no case has such a domain. "
-                f"Name one of them, as in {configs[0].parent}."
-            )
-        return Pipelines(pipelines, preset, gpu_id)
-    if path.is_file() and not preset:
-        return ExchangeFile(path, cases)
-    raise SmertiError(
-        f"There is no system {what!r}. Give a preset ({', '.join(PRESETS)}), a pipeline's name or folder with an "
-        "optional :PRESET, or a file of outputs."
-    )
+def _make_system(what: str, preset: str | None, task: EvaluationTask, gpu_id: int | None) -> System:
+    path, spec = Path(what), f"{what}:{preset}" if preset else what
+    if what in task.presets and not preset:
+        pipelines, preset = {None: DEFAULT_PIPELINE}, what
+    elif path.is_file() and not preset:
+        return OutputFile(task, path)
+    else:
+        pipelines = _find_pipelines(what, task.cases) if what and preset in (None, *task.presets) else {}
+    if not pipelines:
+        raise SmertiError(
+            f"There is no system {spec!r} for {task.job.subject}. Give a preset ({', '.join(task.presets)}), "
+            "a pipeline's name or folder with an optional :PRESET, or a file of outputs."
+        )
+    settings = {"preset": preset} if preset else {}
+    return Pipelines(task, {key: Task(task.job, (), settings, name, gpu_id) for key, name in pipelines.items()})
 
 
-def _request(case: Case) -> Order:
-    asked = {"entity": case.entity, "mask_rate": case.mask_rate, "instead_of": case.instead_of}
-    return Order(case.text, asked)
+def _find_pipelines(what: str, cases: Sequence[Any]) -> dict[Any, str]:
+    if Path(what, "config.cfg").is_file() or (not Path(what).exists() and is_package(what)):
+        return {None: what}
+    pipelines = {config.parent.name: str(config.parent) for config in sorted(Path(what).glob("*/config.cfg"))}
+    if len(pipelines) > 1 and not any(getattr(case, "domain", None) in pipelines for case in cases):
+        raise SmertiError(
+            f"{what} holds the pipelines {', '.join(pipelines)}, and no case has such a domain. "
+            f"Name one of them, as in {min(pipelines.values())}."
+        )
+    return pipelines
 
 
-def _unsupported(case: Case) -> Output:
-    return EXCHANGING.outcome(case.text, UNSUPPORTED).columns
-
-
-def check_same(name: str, stated: Any, expected: str) -> None:
-    if stated is not None and str(stated).strip() != expected.strip():
-        raise SmertiError(f"its {name} is not that of its case. Keep the cases' order.")
-
-
-def read_edits(row: Row, text: str, entity: str | None) -> list[Edit]:
-    return _stated_edits(row, text) or infer_edits(text, row.text, entity)
+def _unanswered(task: EvaluationTask, case: Any, status: str = UNSUPPORTED) -> Output:
+    return task.output(task.job.outcome(case.text, status))
 
 
 def _stated_edits(row: Row, text: str) -> list[Edit] | None:
@@ -233,24 +211,11 @@ def _stated_edits(row: Row, text: str) -> list[Edit] | None:
         return None
 
 
-def infer_edits(text: str, output: str, entity: str | None) -> list[Edit]:
-    """The words that differ, for a system that doesn't say what it changed. Case and spacing don't count."""
-    old, new = list(_TOKEN.finditer(text)), list(_TOKEN.finditer(output))
-    matcher = SequenceMatcher(None, [word[0].lower() for word in old], [word[0].lower() for word in new])
-    edits = []
-    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        if change == "equal":
-            continue
-        if old_end - old_start == new_end - new_start and " " not in (entity or ""):
-            pairs = [([a], [b]) for a, b in zip(old[old_start:old_end], new[new_start:new_end], strict=True)]
-        else:
-            pairs = [(old[old_start:old_end], new[new_start:new_end])]
-        for removed, added in pairs:
-            words = output[added[0].start() : added[-1].end()] if added else ""
-            if removed:
-                start, end = removed[0].start(), removed[-1].end()
-            else:
-                start = end = old[old_start - 1].end() if old_start else 0
-                words = f" {words}" if old_start else f"{words} "
-            edits.append(Edit(start, end, words, "entity" if entity and has_entity(entity, words) else "fill"))
-    return edits
+def find_edits(text: str, output: str, entity: str) -> list[Edit]:
+    """For a system that doesn't say what it changed. An entity of several words stays in one edit."""
+    return diff_edits(
+        text,
+        output,
+        lambda words: "entity" if entity and has_entity(entity, words) else "fill",
+        word_for_word=" " not in entity,
+    )

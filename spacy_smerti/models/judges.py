@@ -48,14 +48,12 @@ class LanguageModelJudge:
 
     def log_probabilities(self, texts: Sequence[str]) -> list[float]:
         weights = self._weights
-        # With a space before it, the first word is spelt as it is anywhere else.
-        spaced = [f" {text}" for text in texts]
-        encoded = weights.tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"]
+        encoded = self._encode(texts)
         owners, pieces, size = [], [], weights.max_subwords - 1
-        for index, ids in enumerate(encoded):
-            for start in range(0, len(ids), size):
+        for index, subwords in enumerate(encoded):
+            for start in range(0, len(subwords), size):
                 owners.append(index)
-                pieces.append([weights.start, *ids[start : start + size]])
+                pieces.append([weights.start, *subwords[start : start + size]])
         totals = [0.0] * len(texts)
         with torch.inference_mode():
             for batch, ids, attention in padded_batches(pieces, weights.start, weights.network.device):
@@ -66,10 +64,19 @@ class LanguageModelJudge:
                     totals[owners[piece]] -= loss
         return totals
 
+    def count_subwords(self, texts: Sequence[str]) -> list[int]:
+        return list(map(len, self._encode(texts)))
+
+    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
+        # With a space before it, the first word is spelt as it is anywhere else.
+        spaced = [f" {text}" for text in texts]
+        return self._weights.tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"]
+
 
 class ClassifierJudge:
     def __init__(self, name: str) -> None:
         self._weights = PretrainedShim(name, _ClassifierWeights).weights
+        self.labels = [label for _, label in sorted(self._weights.network.config.id2label.items())]
 
     def classes(self, texts: Sequence[str]) -> list[int]:
         tokenizer, network = self._weights.tokenizer, self._weights.network

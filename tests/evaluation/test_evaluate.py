@@ -6,8 +6,8 @@ import pytest
 import srsly
 
 from spacy_smerti.core.edits import splice
-from spacy_smerti.evaluation.comparison import Comparison
-from spacy_smerti.evaluation.systems import infer_edits
+from spacy_smerti.evaluation.systems import find_edits
+from spacy_smerti.evaluation.trial import Trial
 
 CASES = [
     {"text": "The pizza was <b>great</b>.", "entity": "soup", "mask_rate": 0.2, "pos": "noun", "domain": "<i>food"},
@@ -60,7 +60,7 @@ def test_a_fixed_scale_does_not_depend_on_the_other_systems(evaluate):
 
 
 def test_finished_systems_are_not_redone(evaluate, monkeypatch):
-    score = Comparison._score
+    score = Trial._score
 
     def stop_at_the_second(self, name, outputs):
         if name == "partial":
@@ -73,7 +73,7 @@ def test_finished_systems_are_not_redone(evaluate, monkeypatch):
         )
 
     with monkeypatch.context() as patch:
-        patch.setattr(Comparison, "_score", stop_at_the_second)
+        patch.setattr(Trial, "_score", stop_at_the_second)
         assert "Run it again" in evaluate("good.jsonl", "partial.jsonl", status=130).err
     assert work() == ["partial: scoring"]
     report = Path("out/report.html").read_bytes()
@@ -129,9 +129,9 @@ def test_an_input_is_never_overwritten(evaluate):
 
 
 def test_inferred_edits_give_the_outputs_words():
-    edits = infer_edits("The hot pizza , with crust", "the cold soup, with", "soup")
+    edits = find_edits("The hot pizza , with crust", "the cold soup, with", "soup")
     assert [(edit.text, edit.kind) for edit in edits] == [("cold", "fill"), ("soup", "entity"), ("", "fill")]
     generator = random.Random(0)
     for _ in range(300):
         text, output = (" ".join(generator.choices("abc.é", k=generator.randrange(6))) for _ in range(2))
-        assert splice(text, infer_edits(text, output, "a")).split() == output.split()
+        assert splice(text, find_edits(text, output, "a")).split() == output.split()

@@ -10,7 +10,7 @@ from wordfreq import word_frequency
 
 from spacy_smerti import Edit, Exchange, SmertiError, register_extensions
 from spacy_smerti.evaluation import Judges, css, slor, spa, stes
-from spacy_smerti.evaluation.metrics import Rewrite, achieved_rate, pooled_scale, scaled_slor, score_lines
+from spacy_smerti.evaluation.metrics.exchange import ExchangeLine, achieved_rate, pooled_scale, scaled_slor, score_lines
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +57,7 @@ def test_css_is_a_cosine(judges):
 def test_guards(judges):
     text = "I like the pizza and the crust."
     stuffed, lacking = score_lines(
-        [Rewrite(text, "sushi", "I like sushi sushi sushi.", []), Rewrite(text, "sushi", text, [])], judges
+        [ExchangeLine(text, "sushi", "I like sushi sushi sushi.", []), ExchangeLine(text, "sushi", text, [])], judges
     )
     assert [stuffed[name] for name in ("has_entity", "repeats", "kept", "length")] == pytest.approx(
         [1, 1, 2 / 7, 5 / 7]
@@ -77,7 +77,7 @@ def test_the_real_judges_tell_good_from_garbled_and_unrelated():
         "Was the perfect of was tyre and the the.",
         "Bad sushi.",
     ]
-    good, garbled, flipped = score_lines([Rewrite(text, "sushi", output, []) for output in outputs], Judges())
+    good, garbled, flipped = score_lines([ExchangeLine(text, "sushi", output, []) for output in outputs], Judges())
     assert (good["garbled"], garbled["garbled"], good["tone"], flipped["tone"]) == (0, 1, 1, 0)
     assert good["css"] > garbled["css"] + 0.2
 

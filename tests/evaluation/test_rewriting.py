@@ -13,8 +13,8 @@ import srsly
 
 from spacy_smerti import SmertiError
 from spacy_smerti.evaluation import AttributeJudge, attribute_accuracy, bleu, g_score, perplexity, round_trip_bleu
-from spacy_smerti.evaluation.rewriting.systems import find_rewriters
 from spacy_smerti.evaluation.systems import find_systems
+from spacy_smerti.evaluation.tasks import ExchangeEvaluation, RewriteEvaluation
 from spacy_smerti.jobs import loading
 from spacy_smerti.pipeline.defaults import MASK_AND_FILL
 
@@ -148,8 +148,11 @@ def test_saved_models_are_sorted_by_what_they_do(evaluate):
         Path("models", folder, "model-best").mkdir(parents=True)
         config = f'[components]\n[components.x]\nfactory = "{factory}"\n'
         Path("models", folder, "model-best/config.cfg").write_text(config)
-    assert find_systems(Path("models")) == ["models/lm/model-best"]
-    assert find_rewriters(Path("models")) == ["models/stray/model-best", "models/rewriters/gru/model-best"]
+    assert find_systems(Path("models"), ExchangeEvaluation) == ["models/lm/model-best"]
+    assert find_systems(Path("models"), RewriteEvaluation) == [
+        "models/stray/model-best",
+        "models/rewriters/gru/model-best",
+    ]
 
 
 def test_the_default_rewriters_classifier_is_no_judge_of_it(evaluate, judge_names):
@@ -180,8 +183,8 @@ def test_ratings_are_for_exchanges(evaluate, smerti):
         ("cases", CASES, ["--attribute-judge="], "Give --attribute-judge a file"),
         ("cases", CASES, ["--attribute-judge=absent.csv"], "Can't read absent.csv"),
         ("cases", CASES, ["--judge-label-field=mood"], "has a label in 'mood'"),
-        ("cases", CASES, ["--system=fast"], "There is no rewriter 'fast'"),
-        ("cases", CASES, ["--systems-in=."], "no rewriters/NAME/model-best"),
+        ("cases", CASES, ["--system=fast"], "no system 'fast' for rewrites"),
+        ("cases", CASES, ["--systems-in=."], "no NAME/model-best for rewrites"),
         ("cases", CASES, ["--tone-judge=none"], "--tone-judge is for exchanges"),
     ],
 )

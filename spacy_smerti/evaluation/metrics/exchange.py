@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from ..core.edits import Edit, Ranges
-from ..core.errors import SmertiError
-from .judges import Judges
+from ...core.edits import Edit, Ranges
+from ...core.errors import SmertiError
+from ..judges import Judges
+from ..texts import WORD, grammar, normalised
 
 # The mean and deviation that raw SLOR is standardised with.
 Scale = tuple[float, float]
@@ -20,21 +21,15 @@ FIXED_SCALE: Scale = (0.89, 1.47)
 MAX_DEVIATIONS = 3
 # wordfreq has no punctuation, so a mark is given about the frequency of a full stop.
 MARK_FREQUENCY = 0.04
-RAREST_FREQUENCY = 1e-8
 # A fall in raw SLOR, in nats a word, that counts as garbling: missed damage against rare but good words.
 GARBLED_DROP = 1.0
 # A word this frequent is repeated in good text too.
 COMMON_FREQUENCY = 1e-3
 
-WORD = re.compile(r"\w+(?:['’]\w+)?")
 _MARK = re.compile(r"[.,!?;:]+")
-_CLITIC = re.compile(r"(?:n't|'s|'m|'re|'ve|'ll|'d)\b")
-# What is written against the word before it, and is a token of its own.
-_ATTACHED = re.compile(f"{_MARK.pattern}|{_CLITIC.pattern}")
-_LOOSE_SPACE = re.compile(f" (?={_ATTACHED.pattern})")
 
 
-class Rewrite(NamedTuple):
+class ExchangeLine(NamedTuple):
     text: str
     entity: str
     replaced: str
@@ -43,18 +38,18 @@ class Rewrite(NamedTuple):
 
 def spa(texts: Sequence[str], outputs: Sequence[str]) -> float:
     """The share of outputs with the VADER class of their text."""
-    return fmean(map(_keeps_sentiment, *_paired(texts, outputs)))
+    return fmean(map(_keeps_sentiment, *normalised(texts, outputs)))
 
 
 def slor(outputs: Sequence[str], judges: Judges | None = None, scale: Scale = FIXED_SCALE) -> float:
     """Mean fluency from 0 to 1. `scale` is the mean and deviation to standardise each raw SLOR with."""
-    (plain,) = _paired(outputs)
+    (plain,) = normalised(outputs)
     return float(scaled_slor(_raw_slors(plain, judges or Judges(tone=None)), scale).mean())
 
 
 def css(entities: Sequence[str], outputs: Sequence[str], judges: Judges | None = None) -> float:
     """The mean cosine of each output with its replacement entity."""
-    plain_entities, plain_outputs = _paired(entities, outputs)
+    plain_entities, plain_outputs = normalised(entities, outputs)
     return fmean(_cosines(plain_entities, plain_outputs, judges or Judges(tone=None)))
 
 
@@ -80,9 +75,9 @@ def pooled_scale(raw: Sequence[float]) -> Scale:
     return float(numpy.mean(raw)), float(numpy.std(raw)) or 1.0
 
 
-def score_lines(rewrites: Sequence[Rewrite], judges: Judges) -> list[dict[str, float]]:
-    """Every measure for each rewrite. `slor` is raw, as its scale may depend on other systems."""
-    texts, entities, outputs = _paired(*zip(*(rewrite[:3] for rewrite in rewrites), strict=True))
+def score_lines(lines: Sequence[ExchangeLine], judges: Judges) -> list[dict[str, float]]:
+    """Every measure for each line. `slor` is raw, as its scale may depend on other systems."""
+    texts, entities, outputs = normalised(*zip(*(line[:3] for line in lines), strict=True))
     fluency = _raw_slors(outputs, judges)
     before, after = [WORD.findall(text) for text in texts], [WORD.findall(output) for output in outputs]
     columns: dict[str, Any] = {
@@ -92,23 +87,13 @@ def score_lines(rewrites: Sequence[Rewrite], judges: Judges) -> list[dict[str, f
         "has_entity": map(has_entity, entities, outputs),
         "garbled": numpy.subtract(_raw_slors(texts, judges), fluency) > GARBLED_DROP,
         "repeats": [_repeats(new) > _repeats(old) for old, new in zip(before, after, strict=True)],
-        "achieved_rate": [achieved_rate(rewrite.text, rewrite.edits) for rewrite in rewrites],
+        "achieved_rate": [achieved_rate(line.text, line.edits) for line in lines],
         "kept": map(_share_kept, before, after),
         "length": [len(new) / max(1, len(old)) for old, new in zip(before, after, strict=True)],
     }
     if "tone" in judges.names:
         columns["tone"] = numpy.equal(judges.judge("tone", texts), judges.judge("tone", outputs))
     return [dict(zip(columns, map(float, line), strict=True)) for line in zip(*columns.values(), strict=True)]
-
-
-def normalise(text: str) -> str:
-    """One case and one spacing, so that a system gains nothing from either."""
-    return _LOOSE_SPACE.sub("", " ".join(text.lower().replace("’", "'").split()))
-
-
-def tokenise(text: str) -> str:
-    """The normalised text with spaces between its tokens, as published corpora of reviews have them."""
-    return " ".join(_ATTACHED.sub(r" \g<0> ", normalise(text)).split())
 
 
 def has_entity(entity: str, output: str) -> bool:
@@ -123,32 +108,17 @@ def achieved_rate(text: str, edits: Sequence[Edit]) -> float:
     return sum(fills.overlaps(*word) for word in others) / max(1, len(others))
 
 
-def check_columns(*columns: Sequence[Any]) -> None:
-    if any(isinstance(column, str) or not len(column) or len(column) != len(columns[0]) for column in columns):
-        raise SmertiError("A metric takes lists of texts, of the same length and not empty.")
-
-
-def _paired(*columns: Sequence[str]) -> list[list[str]]:
-    check_columns(*columns)
-    return [list(map(normalise, column)) for column in columns]
-
-
 def _keeps_sentiment(text: str, output: str) -> bool:
-    from ..lang.en.lexicon import polarity
-
-    return polarity(text) == polarity(output)
-
-
-def _frequency(word: str) -> float:
-    from wordfreq import word_frequency
-
-    return word_frequency(word, "en", minimum=RAREST_FREQUENCY)
+    return grammar().polarity(text) == grammar().polarity(output)
 
 
 def _raw_slors(texts: Sequence[str], judges: Judges) -> list[float]:
     slors = []
     for text, in_context in zip(texts, judges.judge("fluency", texts), strict=True):
-        frequencies = [*map(_frequency, WORD.findall(text)), *[MARK_FREQUENCY] * len(_MARK.findall(text))]
+        frequencies = [
+            *map(grammar().unigram_probability, WORD.findall(text)),
+            *[MARK_FREQUENCY] * len(_MARK.findall(text)),
+        ]
         slors.append((in_context - sum(map(math.log, frequencies))) / max(1, len(frequencies)))
     return slors
 
@@ -159,7 +129,7 @@ def _cosines(entities: Sequence[str], outputs: Sequence[str], judges: Judges) ->
 
 
 def _repeats(words: Sequence[str]) -> int:
-    uncommon = [word for word in words if _frequency(word) < COMMON_FREQUENCY]
+    uncommon = [word for word in words if grammar().unigram_probability(word) < COMMON_FREQUENCY]
     return len(uncommon) - len(set(uncommon))
 
 

@@ -3,24 +3,18 @@
 BLEU and perplexity belong to a corpus and not to a line, so a line is scored as counts that add up.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy
+from spacy.language import Language
 
 from ...core.errors import SmertiError
 from ...files.rows import parse_label
-from ..judges import FLUENCY
-from ..metrics import check_columns, normalise, tokenise
-from .judges import AttributeJudge, FluencyJudge, RewriteJudges
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-    from .cases import RewriteCase
+from ...jobs.loading import only_rewriter
+from ..judges import FLUENCY, AttributeJudge, Judges
+from ..texts import check_columns, grammar, normalised
 
 MAX_ORDER = 4
 
@@ -29,7 +23,7 @@ def attribute_accuracy(targets: Sequence[str], outputs: Sequence[str], judge: At
     """The percentage of outputs in which the judge finds their target."""
     check_columns(targets, outputs)
     judge.check_targets(targets)
-    return 100 * float(numpy.mean(_have_targets(targets, outputs, judge)))
+    return 100 * float(numpy.mean(_are_targets(targets, judge.classify(*normalised(outputs)))))
 
 
 def bleu(outputs: Sequence[str], references: Sequence[str | Sequence[str]], order: int = MAX_ORDER) -> float:
@@ -47,16 +41,13 @@ def g_score(accuracy: Any, bleu: Any) -> Any:
 
 def perplexity(outputs: Sequence[str], judge: str = FLUENCY) -> float:
     """For each subword of all the outputs, under the left-to-right language model of this hub name or folder."""
-    check_columns(outputs)
-    return float(_perplexity_of(numpy.sum(FluencyJudge(judge).judge(list(map(normalise, outputs))), axis=0)))
+    return float(_perplexity_of(numpy.sum(_fluency(outputs, Judges(fluency=judge, content=None, tone=None)), axis=0)))
 
 
 def round_trip_bleu(
     nlp: Language, texts: Sequence[str], labels: Sequence[str], targets: Sequence[str]
 ) -> tuple[float, float]:
     """BLEU-1 and BLEU-4 against the texts, once `nlp` has rewritten each to its target and back to its label."""
-    from ...jobs.loading import only_rewriter
-
     check_columns(texts, labels, targets)
     only_rewriter(nlp)
     returned = texts
@@ -68,11 +59,11 @@ def round_trip_bleu(
     return bleu(returned, texts, 1), bleu(returned, texts)
 
 
-def score_lines(lines: Sequence[tuple[RewriteCase, Mapping[str, Any]]], judges: RewriteJudges) -> list[dict[str, Any]]:
+def score_lines(lines: Sequence[tuple[Any, Mapping[str, Any]]], judges: Judges) -> list[dict[str, Any]]:
     """The counts of each case with its output. Those that it gives no ground for are left out."""
     outputs = [output["rewritten"] for _, output in lines]
-    verdicts = _have_targets([case.target for case, _ in lines], outputs, judges.attribute)
-    fluency = judges.fluency.judge(list(map(normalise, outputs)))
+    verdicts = _are_targets([case.target for case, _ in lines], judges.judge("attribute", *normalised(outputs)))
+    fluency, tokenise = _fluency(outputs, judges), grammar().space_tokens
     scored = []
     for (case, output), text, has_target, in_context in zip(lines, outputs, verdicts, fluency, strict=True):
         counts = {
@@ -112,9 +103,13 @@ def figures(draws: numpy.ndarray, lines: Sequence[Mapping[str, Any]]) -> dict[st
     return found
 
 
-def _have_targets(targets: Sequence[str], outputs: Sequence[str], judge: AttributeJudge) -> list[bool]:
-    verdicts = judge.classify(list(map(normalise, outputs)))
+def _are_targets(targets: Sequence[str], verdicts: Sequence[str]) -> list[bool]:
     return [verdict == parse_label(target) for verdict, target in zip(verdicts, targets, strict=True)]
+
+
+def _fluency(outputs: Sequence[str], judges: Judges) -> list[tuple[float, int]]:
+    (plain,) = normalised(outputs)
+    return list(zip(judges.judge("fluency", plain), judges.judge("subwords", plain), strict=True))
 
 
 def _perplexity_of(totals: numpy.ndarray) -> Any:
@@ -133,7 +128,7 @@ def _scorer() -> Any:
 def _bleu_counts(output: str, references: str | Sequence[str]) -> list[int]:
     """The lengths of the output and its nearest reference, its matching n-grams of each order, and all its n-grams."""
     references = [references] if isinstance(references, str) else references
-    score = _scorer().sentence_score(tokenise(output), list(map(tokenise, references)))
+    score = _scorer().sentence_score(grammar().space_tokens(output), list(map(grammar().space_tokens, references)))
     return [score.sys_len, score.ref_len, *score.counts, *score.totals]
 
 
