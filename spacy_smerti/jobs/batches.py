@@ -19,6 +19,8 @@ from .task_kinds import Order, Outcome
 BATCH_ORDERS = 64
 # Ends a batch of long texts early, as the parser's memory grows with the characters that it is given at once.
 BATCH_CHARACTERS = 50_000
+# A batch that kills this many workers in a row is the cause, not a bystander.
+MAX_ATTEMPTS = 3
 
 
 class Item(NamedTuple):
@@ -72,6 +74,13 @@ def make_batches(rows: Iterable[Row], layout: Layout, writer: Writer) -> Iterato
             items, characters = [], 0
     if items:
         yield Batch(items, digest.hexdigest())
+
+
+def deadly_batch_error(batch: Batch) -> SmertiError:
+    return SmertiError(
+        f"{MAX_ATTEMPTS} workers in a row died on the rows from line {batch.items[0].row.line}, "
+        "perhaps for lack of memory. Run the same command with --resume and fewer --workers."
+    )
 
 
 @dataclass

@@ -7,8 +7,7 @@ from collections.abc import Generator, Iterable
 from typing import Any
 
 from ..core.errors import SmertiError
-from .batches import Batch, Done, Work
-from .processes import MAX_ATTEMPTS, deadly_batch_error, run_catching
+from .batches import MAX_ATTEMPTS, Batch, Done, Work, deadly_batch_error
 from .ray_cluster import LOCAL, connected
 
 logger = logging.getLogger(__name__)
@@ -95,4 +94,8 @@ class _Actor:
 
         if ray.get(self._attempts.begin.remote(batch.items[0].number)) > MAX_ATTEMPTS:
             return deadly_batch_error(batch)
-        return run_catching(self._work, batch)
+        try:
+            return self._work(batch)
+        except SmertiError as error:
+            # It is meant for the user, so it travels back as a value, free of the worker's traceback.
+            return SmertiError(str(error))

@@ -39,6 +39,8 @@ class Shouting(Task):
         if text == "die always" or (text == "die once" and not (self.folder / "died").exists()):
             (self.folder / "died").touch()
             os.kill(os.getpid(), signal.SIGKILL)
+        if text == "kill the job":
+            os.kill(os.getppid(), signal.SIGKILL)
         columns = {"loud": text.upper(), "place": place, "status": "ok"}
         return Outcome(text.upper(), "ok", [Edit(0, len(text), text.upper(), "fill")], "loud", columns)
 

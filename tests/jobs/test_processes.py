@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ def test_a_killed_worker_loses_and_doubles_no_row(shout, write_table, caplog):
 
 def test_a_batch_that_kills_every_worker_ends_the_job(shout, write_table):
     write_table(200, {130: "die always"})
-    with pytest.raises(SmertiError, match="3 workers in a row died"):
+    with pytest.raises(SmertiError, match="3 workers in a row died on the rows from line 258,"):
         shout("--input", "in.csv", "--output", "out.csv", "--workers", "2")
     assert not multiprocessing.active_children()
 
@@ -38,3 +39,9 @@ def test_a_workers_error_reaches_the_user_and_one_process_can_finish_the_job(sho
     Path("allowed").touch()
     shout("--input", "in.csv", "--output", "out.csv", "--resume")
     assert Path("out.csv").read_bytes() == shout("--input", "in.csv")
+
+
+def test_workers_end_when_the_job_is_killed(shout_apart, write_table):
+    write_table(200, {130: "kill the job"})
+    # This returns only once every worker has closed its standard error.
+    assert shout_apart("--input", "in.csv", "--output", "out.csv", "--workers", "2").returncode == -signal.SIGKILL
