@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from ..files import Row
 from ..files.formats import format_from_name
@@ -17,11 +18,10 @@ TABLE_FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl")
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-        draft.replace(path)
+        with drafted(path) as draft:
+            draft.write_bytes(data)
     except OSError as error:
         raise SmertiError(f"Can't write {path}: {error.strerror}. Check the folder and the disk.") from error
 

@@ -1,7 +1,6 @@
 """Writing `.spacy`. A DocBin is one compressed blob, so `Doc`s are spooled one to a line and merged last."""
 
 import json
-import os
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from functools import cache
@@ -45,10 +44,7 @@ class DocBinWriter(Writer):
             lines = list(islice(spool, SHARD_DOCS))
             if number and not lines:
                 return
-            with (folder / f"{number:06}.spacy").open("wb") as shard:
-                shard.write(_merge(lines))
-                shard.flush()
-                os.fsync(shard.fileno())
+            (folder / f"{number:06}.spacy").write_bytes(_merge(lines))
 
 
 def _merge(lines: Iterable[bytes]) -> bytes:

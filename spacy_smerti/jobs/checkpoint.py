@@ -12,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from .batches import Done
 
@@ -82,12 +83,11 @@ class Checkpoint:
             self._lock.release()
 
     def append(self, done: Done) -> None:
-        sizes = [_write(self.rows_path, "ab", done.output), _write(self.review_path, "ab", done.review)]
+        sizes = [_append(self.rows_path, done.output), _append(self.review_path, done.review)]
         self.progress.add(done)
         state = {"format": CHECKPOINT_FORMAT, "job": self._description, "sizes": sizes, **vars(self.progress)}
-        draft = self._state_path.with_suffix(".new")
-        _write(draft, "wb", json.dumps(state).encode())
-        draft.replace(self._state_path)
+        with drafted(self._state_path, draft=self.folder / "state.new") as draft:
+            draft.write_bytes(json.dumps(state).encode())
 
     def _restore(self) -> list[int]:
         afresh = f"delete {self.folder} to start again"
@@ -114,8 +114,8 @@ class Checkpoint:
         return [rows_size, review_size]
 
 
-def _write(path: Path, mode: str, data: bytes | bytearray) -> int:
-    with path.open(mode) as file:
+def _append(path: Path, data: bytes | bytearray) -> int:
+    with path.open("ab") as file:
         if data:
             file.write(data)
             file.flush()

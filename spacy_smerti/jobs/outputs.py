@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from ..core.drafts import drafted
 from ..core.edits import Edit
 from ..files.writers import Writer
 from ..review import ReviewPage
@@ -38,26 +38,15 @@ def file_output(
         if page:
             with checkpoint.review_path.open("rb") as review:
                 _write_page(review, page)
-        whole = _assemble(checkpoint, writer, _is_gzip(name), as_folder)
-        if path.exists():
-            shutil.copymode(path, whole)
-        whole.replace(path)
-
-
-def _assemble(checkpoint: Checkpoint, writer: Writer, is_gzip: bool, as_folder: bool) -> Path:
-    whole = checkpoint.whole_path
-    with checkpoint.rows_path.open("rb") as spool:
-        if as_folder:
-            shutil.rmtree(whole, ignore_errors=True)
-            whole.mkdir()
-            writer.convert_to_folder(spool, whole)
-            return whole
-        with whole.open("wb") as file:
-            with _compressed(file, is_gzip) as target:
-                writer.convert(spool, target)
-            file.flush()
-            os.fsync(file.fileno())
-    return whole
+        with drafted(path, draft=checkpoint.whole_path) as whole, checkpoint.rows_path.open("rb") as rows:
+            if as_folder:
+                whole.mkdir()
+                writer.convert_to_folder(rows, whole)
+            else:
+                with whole.open("wb") as file, _compressed(file, _is_gzip(name)) as target:
+                    writer.convert(rows, target)
+            if path.exists():
+                shutil.copymode(path, whole)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """A Thinc shim for Hugging Face weights: loaded on first use, shared within a process, and saved whole."""
 
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from huggingface_hub import snapshot_download
 from thinc.api import Shim, get_torch_default_device
 from transformers.utils import logging as hf_logging
 
+from ..core.drafts import drafted
 from ..core.errors import SmertiError
 
 
@@ -86,12 +86,8 @@ class PretrainedShim(Shim, Generic[W]):
 
     def to_disk(self, path: str | Path) -> None:
         # Written aside first: the weights in memory may be mapped from the files that these replace.
-        path = Path(path)
-        draft = path.with_name(f"{path.name}.part")
-        shutil.rmtree(draft, ignore_errors=True)
-        self._write(draft)
-        shutil.rmtree(path, ignore_errors=True)
-        draft.rename(path)
+        with drafted(Path(path), replace_folder=True) as draft:
+            self._write(draft)
 
     def from_disk(self, path: str | Path) -> "PretrainedShim[W]":
         if not Path(path).is_dir():

@@ -5,12 +5,13 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
+from uuid import uuid4
 from weakref import WeakKeyDictionary, proxy
 
 import numpy
 
+from ..core.drafts import drafted
 from ..lang.en.lexicon import common_words
 from ..lang.en.wordlists import BLAME, PRAISE
 
@@ -100,9 +101,9 @@ class WordSpace:
         table = self.encoder.embed(words)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
-                numpy.savez(draft, words=numpy.array(words), table=table)
-            os.replace(draft.name, path)
+            # Several workers may be writing it.
+            with drafted(path, draft=path.with_suffix(f".{uuid4().hex}.part")) as draft, draft.open("wb") as file:
+                numpy.savez(file, words=numpy.array(words), table=table)
         except OSError as error:
             logger.warning("Can't cache word vectors (%s), so each start is slow. Set SMERTI_CACHE to a folder.", error)
         return words, table

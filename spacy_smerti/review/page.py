@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+from ..core.drafts import drafted
 from ..core.edits import Edit
 from ..core.errors import SmertiError
 from ..core.markup import render_row
@@ -19,17 +21,16 @@ class ReviewPage:
     def __init__(self, path: str | os.PathLike[str], *, subject: Subject = "exchanges") -> None:
         self._before, self._after = page_frame(subject)
         self._path = Path(path)
-        self._target = Path(os.path.realpath(path))
-        # A fixed name, so that the next run takes over what a killed one left.
-        self._draft = self._target.parent / f".{self._target.name}.part"
 
     def __enter__(self) -> ReviewPage:
-        with self._explained():
+        with self._explained(), ExitStack() as stack:
             if self._path.exists() and not self._path.is_file():
                 raise SmertiError(f"{self._path} is a folder or a device. Name a file for the review page.")
-            self._draft.unlink(missing_ok=True)
-            self._file = self._draft.open("x", encoding="utf-8", newline="\n")
+            draft = stack.enter_context(drafted(Path(os.path.realpath(self._path))))
+            self._file = draft.open("x", encoding="utf-8", newline="\n")
+            stack.callback(self._abandon)
             self._file.write(self._before)
+            self._stack = stack.pop_all()
         return self
 
     def add(
@@ -42,23 +43,18 @@ class ReviewPage:
         with self._explained():
             self._file.write(row)
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        try:
-            if error_type is None:
-                self._publish()
-        finally:
-            # On a full disk closing fails too, and would hide the first error.
-            with suppress(OSError):
-                self._file.close()
-            self._draft.unlink(missing_ok=True)
-
-    def _publish(self) -> None:
-        with self._explained():
+    def __exit__(self, error_type: type[BaseException] | None, *details: Any) -> None:
+        if error_type:
+            self._stack.__exit__(error_type, *details)
+            return
+        with self._explained(), self._stack:
             self._file.write(self._after)
-            self._file.flush()
-            os.fsync(self._file.fileno())
             self._file.close()
-            self._draft.replace(self._target)
+
+    def _abandon(self) -> None:
+        # On a full disk closing fails too, and would hide the first error.
+        with suppress(OSError):
+            self._file.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,13 +1,13 @@
 """Fitting the three baselines on each data set, and saving each as a pipeline."""
 
-import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy.language import Language
 
+from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from ..engines.baselines.lines import tag_lines
 from ..pipeline.baselines import BASELINES
@@ -24,15 +24,13 @@ def fit_baselines(
         pipe: Any = nlp.create_pipe(name)
         pipe.method.check_installed()
     output.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=output, prefix=".") as drafts:
+    with ExitStack() as stack:
+        drafts = {name: stack.enter_context(drafted(output / name, replace_folder=True)) for name in BASELINES}
         for data_set, texts in data_sets.items():
             lines = list(tag_lines(nlp, texts))
             for name in BASELINES:
                 pipe = nlp.add_pipe(name, config={} if name == "w2v_stem" else {"stand_ins": dict(stand_ins)})
                 pipe.method.fit(lines, seed)
-                Path(drafts, name).mkdir(exist_ok=True)
-                nlp.to_disk(Path(drafts, name, data_set))
+                drafts[name].mkdir(exist_ok=True)
+                nlp.to_disk(drafts[name] / data_set)
                 nlp.remove_pipe(name)
-        for name in BASELINES:
-            shutil.rmtree(output / name, ignore_errors=True)
-            Path(drafts, name).rename(output / name)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import spacy
 import srsly
 
+from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from .schedules import PROGRESS_FORMAT, PROGRESS_KEY
 
@@ -61,9 +62,8 @@ def restore_best(output: Path) -> None:
         earlier = _read_all(folder / BEST for folder in _earlier_runs(output))
         better = [other for other in earlier if other.run == current.run and other.score > current.score]
         if best := _first_intact(sorted(better, key=lambda other: -other.score)):
-            draft = shutil.copytree(best.path, output / f"{BEST}.part", dirs_exist_ok=True)
-            shutil.rmtree(current.path)
-            draft.rename(current.path)
+            with drafted(current.path, replace_folder=True) as draft:
+                shutil.copytree(best.path, draft)
 
 
 def _earlier_runs(output: Path) -> list[Path]:

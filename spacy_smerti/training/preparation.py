@@ -4,11 +4,13 @@ import glob
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from tqdm import tqdm
 from wasabi import table
 
+from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from ..core.segments import visible
 from .labels import read_labelled
@@ -94,17 +96,15 @@ def _texts_to_exclude(path: Path, text_field: str | None) -> list[str]:
 
 def _write(splitter: Splitter, files: dict[str, Path], labels: Sequence[str]) -> None:
     # No file is replaced until all are written, so that a full disk can't leave splits of two different runs.
-    drafts = {split: file.with_suffix(".part") for split, file in files.items()}
-    for split, draft in drafts.items():
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8") as stream:
-            for kept in splitter.splits[split]:
-                row = {"text": kept.text, "label": kept.label, "source": kept.source}
-                if labels:
-                    row["target"] = _other_label(kept, labels)
-                stream.write(json.dumps(row, ensure_ascii=False) + "\n")
-    for split, draft in drafts.items():
-        draft.replace(files[split])
+    with ExitStack() as stack:
+        for split, file in files.items():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with stack.enter_context(drafted(file)).open("w", encoding="utf-8") as stream:
+                for kept in splitter.splits[split]:
+                    row = {"text": kept.text, "label": kept.label, "source": kept.source}
+                    if labels:
+                        row["target"] = _other_label(kept, labels)
+                    stream.write(json.dumps(row, ensure_ascii=False) + "\n")
 
 
 def _other_label(kept: Kept, labels: Sequence[str]) -> str:
