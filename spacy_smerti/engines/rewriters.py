@@ -1,6 +1,7 @@
 """The engine for each kind of rewriter, by the name of its model."""
 
 from ..core.candidates import Engine
-from .markers.rewriting import Rewriting
+from .gru import GRUEngine
+from .markers.engine import MarkerEngine
 
-REWRITERS: dict[str, Engine] = {"mask_and_fill": Rewriting(), "ContentGRU": Rewriting()}
+REWRITERS: dict[str, Engine] = {"mask_and_fill": MarkerEngine(), "ContentGRU": GRUEngine()}

@@ -1,31 +1,13 @@
 """Training masks: a text with some words hidden, for an infiller to restore."""
 
-import re
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from spacy.lang.en.stop_words import STOP_WORDS
+from ..core.tokens import WORD
 
-from ..lang.en.casing import capitalise
-
-WORD = re.compile(r"\w+(?:['’]\w+)*")
-_SPACE = re.compile(r"\s+")
-_SPACE_BEFORE_MARK = re.compile(r" (?=[.,!?;:](?!\w)|n't|'s\b)")
-
-
-def is_content_word(word: str) -> bool:
-    return word.isalpha() and word.lower() not in STOP_WORDS
-
-
-def with_topic(topic: str, text: str) -> str:
-    """Naming the topic first makes a model's guesses lean toward it."""
-    return f"{capitalise(topic)}: {text.lstrip()}"
-
-
-def tidy(text: str) -> str:
-    """`text` with ordinary spacing, which is how a model is shown it, in training and in use."""
-    return _SPACE_BEFORE_MARK.sub("", _SPACE.sub(" ", text))
+if TYPE_CHECKING:
+    from ..lang.types import Grammar
 
 
 class Exercise(NamedTuple):
@@ -45,16 +27,16 @@ class Masking(NamedTuple):
     # Make one gap of neighbouring words, so that the model learns how long a fill should be.
     merge: bool = True
 
-    def draw(self, texts: Iterable[tuple[str, Random]]) -> list[Exercise]:
+    def draw(self, texts: Iterable[tuple[str, Random]], lang: "Grammar") -> list[Exercise]:
         """An exercise for each text that has a word to hide."""
-        exercises = (self._draw(tidy(text), draws) for text, draws in texts)
+        exercises = (self._draw(lang.tidy(text), draws, lang) for text, draws in texts)
         return [exercise for exercise in exercises if exercise.answers]
 
-    def _draw(self, text: str, draws: Random) -> Exercise:
+    def _draw(self, text: str, draws: Random, lang: "Grammar") -> Exercise:
         words = list(WORD.finditer(text))
         count = max(1, round(draws.choice(self.rates) * len(words)))
         if self.content_only:
-            words = [word for word in words if is_content_word(word[0])]
+            words = [word for word in words if lang.is_content_word(word[0])]
         pieces: list[str] = []
         answers: list[str] = []
         reached = 0

@@ -1,19 +1,18 @@
 """Training the masked language model further, on whole words."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
 
+from ..core.tokens import WORD
+from ..lang.types import Grammar
 from .batching import padded_batches
-from .exercises import WORD, Exercise, Masking, is_content_word, with_topic
+from .exercises import Exercise
 from .learning import training_mode
-from .likeness import likeness
 from .masked_lm_weights import MaskedLMWeights
 from .protocol import Mark
-from .upper_layers import UpperLayers
 
 # A text is cut into rows of about this many subwords, which is more context than a gap is shown in use.
 MAX_ROW_SUBWORDS = 128
@@ -24,58 +23,47 @@ HEADED_SHARE = 0.5
 MAX_TOPIC_WORDS = 24
 
 
-class FineTuning(UpperLayers):
-    """The training half of `MaskedLM`."""
-
-    # As at use: each gap is one content word, and most of the others are in sight.
-    masking = Masking((0.1, 0.2, 0.3), content_only=True, merge=False)
-
-    weights: Any
-
-    def start_training(self, texts: Iterable[str]) -> None:
-        self._trainable()
-
-    def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
-        weights = self._trainable()
-        # Drawn from the generator that [training] seed seeds.
-        headed = [_name_topic(weights, each) if random.random() < HEADED_SHARE else each for each in exercises]
-        rows, answers = _encode(weights, headed)
-        subwords = sum(len(word) for words in answers for word in words)
-        total = 0.0
-        with training_mode(weights.network, dropout):
-            for _, logits, targets in _predict(weights, rows, answers):
-                loss = nn.functional.cross_entropy(logits, targets, reduction="sum") / subwords
-                loss.backward()
-                total += loss.item()
-        return total
-
-    @torch.no_grad()
-    def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
-        """A word of several subwords has them all masked at once, and is correct if each is."""
-        rows, answers = _encode(self.weights, exercises)
-        marks: list[list[Mark]] = [[] for _ in rows]
-        for batch, logits, targets in _predict(self.weights, rows, answers):
-            words = [(index, len(word)) for index in batch for word in answers[index]]
-            lengths = [length for _, length in words]
-            losses = nn.functional.cross_entropy(logits, targets, reduction="none").cpu().split(lengths)
-            hits = (logits.argmax(-1) == targets).cpu().split(lengths)
-            for (index, _), loss, hit in zip(words, losses, hits, strict=True):
-                marks[index].append(Mark(-loss.sum().item(), bool(hit.all())))
-        return [mark for row in marks for mark in row]
+def learn(weights: MaskedLMWeights, exercises: Sequence[Exercise], dropout: float, lang: Grammar) -> float:
+    # Drawn from the generator that [training] seed seeds.
+    headed = [_name_topic(weights, each, lang) if random.random() < HEADED_SHARE else each for each in exercises]
+    rows, answers = _encode(weights, headed)
+    subwords = sum(len(word) for words in answers for word in words)
+    total = 0.0
+    with training_mode(weights.network, dropout):
+        for _, logits, targets in _predict(weights, rows, answers):
+            loss = nn.functional.cross_entropy(logits, targets, reduction="sum") / subwords
+            loss.backward()
+            total += loss.item()
+    return total
 
 
-def _name_topic(weights: MaskedLMWeights, exercise: Exercise) -> Exercise:
+@torch.no_grad()
+def assess(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> list[Mark]:
+    """A word of several subwords has them all masked at once, and is correct if each is."""
+    rows, answers = _encode(weights, exercises)
+    marks: list[list[Mark]] = [[] for _ in rows]
+    for batch, logits, targets in _predict(weights, rows, answers):
+        words = [(index, len(word)) for index in batch for word in answers[index]]
+        lengths = [length for _, length in words]
+        losses = nn.functional.cross_entropy(logits, targets, reduction="none").cpu().split(lengths)
+        hits = (logits.argmax(-1) == targets).cpu().split(lengths)
+        for (index, _), loss, hit in zip(words, losses, hits, strict=True):
+            marks[index].append(Mark(-loss.sum().item(), bool(hit.all())))
+    return [mark for row in marks for mark in row]
+
+
+def _name_topic(weights: MaskedLMWeights, exercise: Exercise, lang: Grammar) -> Exercise:
     """In use, a text is headed by its new entity, and the gaps are the words that go with that. So here it is headed
     by the word in sight that is most like a hidden one, and the model learns to heed the heading.
     """
-    shown = [word for piece in exercise.pieces for word in WORD.findall(piece) if is_content_word(word)]
+    shown = [word for piece in exercise.pieces for word in WORD.findall(piece) if lang.is_content_word(word)]
     answers = exercise.answers[:MAX_TOPIC_WORDS]
     hidden = {answer.lower() for answer in exercise.answers}
     pairs = [(word, answer) for word in shown[:MAX_TOPIC_WORDS] if word.lower() not in hidden for answer in answers]
     if not pairs:
         return exercise
-    _, (topic, _) = max(zip(likeness(weights, pairs), pairs, strict=True))
-    return exercise._replace(pieces=[with_topic(topic, exercise.pieces[0]), *exercise.pieces[1:]])
+    _, (topic, _) = max(zip(weights.likeness(pairs, lang), pairs, strict=True))
+    return exercise._replace(pieces=[lang.with_topic(topic, exercise.pieces[0]), *exercise.pieces[1:]])
 
 
 def _encode(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> tuple[list[list[int]], list[list[list[int]]]]:

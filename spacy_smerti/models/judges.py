@@ -4,31 +4,27 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from .batching import padded_batches
+from .classifier import ClassifierWeights
 from .pretrained import PretrainedShim
 
 # A longer text is judged for fluency in pieces, and for tone by its start: context against memory.
 MAX_SUBWORDS = 512
 
 
-class _Weights:
-    kind: Any
+def _max_subwords(network: Any) -> int:
+    return min(MAX_SUBWORDS, getattr(network.config, "max_position_embeddings", MAX_SUBWORDS))
 
+
+class _LanguageModelWeights:
     def __init__(self, source: str) -> None:
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source)
-        self.network, loading = self.kind.from_pretrained(source, output_loading_info=True)
+        loaded: Any = AutoModelForCausalLM.from_pretrained(source, output_loading_info=True)
+        self.network, loading = loaded
         if loading["missing_keys"]:
-            raise ValueError(f"it lacks the weights of an {self.kind.__name__}, and would judge at random")
-        self.max_subwords = min(MAX_SUBWORDS, getattr(self.network.config, "max_position_embeddings", MAX_SUBWORDS))
-
-
-class _LanguageModelWeights(_Weights):
-    kind = AutoModelForCausalLM
-
-    def __init__(self, source: str) -> None:
-        super().__init__(source)
+            raise ValueError("it lacks the weights of an AutoModelForCausalLM, and would judge at random")
         if not getattr(self.network.config, "is_decoder", True) and self.tokenizer.mask_token is not None:
             raise ValueError("it is a masked language model, and fluency needs one that reads from left to right")
         self.start = self.tokenizer.bos_token_id
@@ -38,8 +34,12 @@ class _LanguageModelWeights(_Weights):
             raise ValueError("its tokenizer has no token to start a text with")
 
 
-class _ClassifierWeights(_Weights):
-    kind = AutoModelForSequenceClassification
+def _read_classifier(source: str) -> ClassifierWeights:
+    weights = ClassifierWeights(source)
+    if not weights.labels:
+        raise ValueError("it lacks the weights of an AutoModelForSequenceClassification, and would judge at random")
+    weights.max_subwords = _max_subwords(weights.network)
+    return weights
 
 
 class LanguageModelJudge:
@@ -49,7 +49,7 @@ class LanguageModelJudge:
     def log_probabilities(self, texts: Sequence[str]) -> list[float]:
         weights = self._weights
         encoded = self._encode(texts)
-        owners, pieces, size = [], [], weights.max_subwords - 1
+        owners, pieces, size = [], [], _max_subwords(weights.network) - 1
         for index, subwords in enumerate(encoded):
             for start in range(0, len(subwords), size):
                 owners.append(index)
@@ -75,15 +75,8 @@ class LanguageModelJudge:
 
 class ClassifierJudge:
     def __init__(self, name: str) -> None:
-        self._weights = PretrainedShim(name, _ClassifierWeights).weights
+        self._weights = PretrainedShim(name, _read_classifier).weights
         self.labels = [label for _, label in sorted(self._weights.network.config.id2label.items())]
 
     def classes(self, texts: Sequence[str]) -> list[int]:
-        tokenizer, network = self._weights.tokenizer, self._weights.network
-        rows = tokenizer(list(texts), truncation=True, max_length=self._weights.max_subwords)["input_ids"]
-        found: dict[int, int] = {}
-        with torch.inference_mode():
-            for batch, ids, attention in padded_batches(rows, tokenizer.pad_token_id, network.device):
-                logits = network(input_ids=ids, attention_mask=attention).logits
-                found.update(zip(batch, logits.argmax(-1).tolist(), strict=True))
-        return [found[index] for index in range(len(texts))]
+        return self._weights.classify(texts).argmax(1).tolist()

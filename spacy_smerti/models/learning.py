@@ -1,20 +1,13 @@
-"""What trainable models share: the parts of a training step, and saving a network that began from scratch."""
+"""The parts of a training step that all trainable models share."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TypeVar
 
-import safetensors.torch
-import srsly
 import torch
 from thinc.api import Optimizer
 from torch import nn
 
 from ..core.errors import SmertiError
-
-NetworkT = TypeVar("NetworkT", bound=nn.Module)
-_LOAD_INTACT = "Load an intact copy, with the config that it was trained with."
 
 
 class Adam:
@@ -54,38 +47,3 @@ def training_mode(network: nn.Module, dropout: float) -> Iterator[None]:
             yield
     finally:
         network.eval()
-
-
-def weights_to_bytes(network: nn.Module) -> bytes:
-    return safetensors.torch.save({name: weight.cpu().clone() for name, weight in network.state_dict().items()})
-
-
-def network_from_bytes(make_network: Callable[[], NetworkT], weights: bytes) -> NetworkT:
-    # Building a network draws random weights, which must not move the caller's generator.
-    with torch.random.fork_rng(devices=[]):
-        network = make_network()
-    network.load_state_dict(safetensors.torch.load(weights))
-    return network.eval()
-
-
-@contextmanager
-def unpacked(data: bytes, name: str, latest_format: int) -> Iterator[dict[str, Any]]:
-    """What the model called `name` saved. A failure to rebuild the model from it becomes a `SmertiError`."""
-    try:
-        saved = srsly.msgpack_loads(data)
-        if saved["format"] > latest_format:
-            raise SmertiError(f"The {name} was saved by a later version. Upgrade spacy-smerti.")
-        yield saved
-    except SmertiError:
-        raise
-    except (ValueError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
-        raise SmertiError(
-            f"The saved {name} is damaged, or has another shape than the config gives it "
-            f"({str(error).splitlines()[0] if str(error) else type(error).__name__}). {_LOAD_INTACT}"
-        ) from error
-
-
-def read_saved(file: Path) -> bytes:
-    if not file.is_file():
-        raise SmertiError(f"{file} is missing. {_LOAD_INTACT}")
-    return file.read_bytes()

@@ -1,53 +1,59 @@
 """The default infiller: a pretrained masked language model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import torch
+from thinc.api import Optimizer
 
-from .fine_tuning import FineTuning
+from . import fine_tuning
+from .exercises import Exercise, Masking
 from .masked_lm_weights import MaskedLMWeights
 from .pretrained import PretrainedShim, SavedAsFolder
-from .protocol import Cloze, Guesses, InfillerModel, Placement
+from .protocol import Cloze, Guesses, Mark, Placement, TrainableModel
+from .upper_layers import UpperLayers
 
 # Guesses for a gap: more gives steering a wider choice, and costs time outside the model.
 N_GUESSES = 200
 
 
-class MaskedLM(SavedAsFolder, FineTuning, InfillerModel):
+class MaskedLM(SavedAsFolder, TrainableModel):
+    # As at use: each gap is one content word, and most of the others are in sight.
+    masking = Masking((0.1, 0.2, 0.3), content_only=True, merge=False)
+
     def __init__(self, name: str) -> None:
         super().__init__("masked_lm", shims=[PretrainedShim(name, MaskedLMWeights)])
+        self._upper_layers = UpperLayers(self.shims[0])
 
     @property
     def weights(self) -> MaskedLMWeights:
         return self.shims[0].weights
 
-    def own_weights(self) -> MaskedLMWeights:
-        return self.shims[0].own_weights()
-
     def load(self) -> None:
         self.weights.network.eval()
 
     def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
-        weights = self.weights
+        weights, known = self.weights, self.weights.whole_words(self.lang)
         pieces = iter(weights.encode([piece.rstrip(" ") for cloze in clozes for piece in cloze.pieces]))
         rows = [weights.row([next(pieces) for _ in cloze.pieces]) for cloze in clozes]
         results: list[list[Guesses]] = [[] for _ in clozes]
         for batch, log_probs in weights.predict(rows):
             gaps = [(index, gap) for index in batch for gap in range(len(clozes[index].wanted))]
             bare = [not clozes[index].pieces[gap].endswith(" ") for index, gap in gaps]
-            by_word = log_probs[:, weights.spaced_ids.to(log_probs.device)]
+            by_word = log_probs[:, known.spaced_ids.to(log_probs.device)]
             if any(bare):
                 unspaced = torch.tensor(bare, device=log_probs.device)
-                by_word[unspaced] = log_probs[unspaced][:, weights.bare_ids.to(log_probs.device)]
-            best = by_word.topk(min(N_GUESSES, len(weights.words))).indices.cpu().numpy()
+                by_word[unspaced] = log_probs[unspaced][:, known.bare_ids.to(log_probs.device)]
+            best = by_word.topk(min(N_GUESSES, len(known.words))).indices.cpu().numpy()
             for (index, gap), scores, columns in zip(gaps, by_word.cpu().numpy(), best, strict=True):
-                guesses = dict(zip([weights.words[c] for c in columns.tolist()], scores[columns].tolist(), strict=True))
+                guesses = dict(zip([known.words[c] for c in columns.tolist()], scores[columns].tolist(), strict=True))
                 for word in clozes[index].wanted[gap]:
-                    column = weights.columns.get(word.lower() if weights.is_uncased else word)
+                    column = known.columns.get(word.lower() if weights.is_uncased else word)
                     if column is not None:
                         guesses[word] = float(scores[column])
                 results[index].append(guesses)
         return results
+
+    infer = guess
 
     def score(self, placements: Sequence[Placement]) -> list[float]:
         """Reveal each phrase a subword at a time, from the left, with the rest of it masked."""
@@ -73,3 +79,18 @@ class MaskedLM(SavedAsFolder, FineTuning, InfillerModel):
                 totals[index] += float(log_probs[first_mask, subword])
                 first_mask += hidden
         return totals
+
+    def likeness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        return self.weights.likeness(pairs, self.lang)
+
+    def start_training(self, texts: Iterable[str]) -> None:
+        self._upper_layers.weights()
+
+    def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
+        return fine_tuning.learn(self._upper_layers.weights(), exercises, dropout, self.lang)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        self._upper_layers.step(optimizer)
+
+    def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
+        return fine_tuning.assess(self.weights, exercises)

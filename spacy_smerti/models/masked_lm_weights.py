@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
+from torch.nn.functional import embedding_bag, normalize
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
+from ..lang.types import Grammar
 from .batching import padded_batches
 
 MAX_SUBWORDS = 256
@@ -26,6 +28,17 @@ def _keep_masked_states(module: Any, inputs: Any, output: Any) -> Any:
     return output
 
 
+class WholeWords(NamedTuple):
+    """The subwords that start a word of the language, with their ids after a space and with none before them."""
+
+    words: list[str]
+    columns: dict[str, int]
+    spaced_ids: torch.Tensor
+    bare_ids: torch.Tensor
+    # Their mean vector.
+    centre: torch.Tensor
+
+
 class MaskedLMWeights:
     def __init__(self, source: str) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(source)
@@ -35,20 +48,40 @@ class MaskedLMWeights:
         base = self.network.base_model
         last = base.encoder.layer[-1].attention if self.network.config.model_type in BERT_FAMILIES else base
         last.register_forward_hook(_keep_masked_states)
-        self._list_words()
-
-    def _list_words(self) -> None:
-        """Find the subwords that start a word, after a space and with none before them."""
-        vocabulary = self.tokenizer.get_vocab()
-        marker = self.tokenizer.tokenize(" the")[0].removesuffix("the")
-        size = len(marker)
-        spaced = sorted((index, piece[size:]) for piece, index in vocabulary.items() if piece.startswith(marker))
-        spaced = [(index, word) for index, word in spaced if word.isascii() and word.isalpha()]
-        self.words = [word for _, word in spaced]
-        self.columns = {word: column for column, word in enumerate(self.words)}
-        self.spaced_ids = torch.tensor([index for index, _ in spaced])
-        self.bare_ids = torch.tensor([vocabulary.get(word, index) for index, word in spaced])
         self.is_uncased = self.tokenizer.tokenize(" The") == self.tokenizer.tokenize(" the")
+        self._whole_words: dict[type, WholeWords] = {}
+
+    def whole_words(self, lang: Grammar) -> WholeWords:
+        if type(lang) not in self._whole_words:
+            vocabulary = self.tokenizer.get_vocab()
+            marker = self.tokenizer.tokenize(" the")[0].removesuffix("the")
+            spaced = sorted((n, piece[len(marker) :]) for piece, n in vocabulary.items() if piece.startswith(marker))
+            words = {word: index for index, word in spaced if lang.is_in_alphabet(word)}
+            spaced_ids = torch.tensor(list(words.values()))
+            self._whole_words[type(lang)] = WholeWords(
+                list(words),
+                {word: column for column, word in enumerate(words)},
+                spaced_ids,
+                torch.tensor([vocabulary.get(word, index) for word, index in words.items()]),
+                self.network.get_input_embeddings().weight.detach()[spaced_ids[::8]].mean(0),
+            )
+        return self._whole_words[type(lang)]
+
+    def likeness(self, pairs: Sequence[tuple[str, str]], lang: Grammar) -> list[float]:
+        """The cosine of each pair of words, a word of several subwords taking their mean.
+
+        The model's own word vectors tell things of one sort from things merely related.
+        """
+        if not pairs:
+            return []
+        table = self.network.get_input_embeddings().weight.detach()
+        words = {word: row for row, word in enumerate(dict.fromkeys(word for pair in pairs for word in pair))}
+        subwords = self.encode([f" {word}" for word in words])
+        ids = torch.tensor([index for ids in subwords for index in ids], device=table.device, dtype=torch.long)
+        starts = torch.tensor([0, *map(len, subwords[:-1])], device=table.device).cumsum(0)
+        vectors = normalize(embedding_bag(ids, table, starts) - self.whole_words(lang).centre.to(table.device))
+        firsts, seconds = ([words[pair[side]] for pair in pairs] for side in (0, 1))
+        return (vectors[firsts] * vectors[seconds]).sum(1).tolist()
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """Subword ids, in which a special token that a user typed is plain text."""

@@ -1,11 +1,15 @@
-"""What the pipeline asks of an infiller, whichever kind it is."""
+"""The base of the trainable models, and what the pipeline asks of an infiller, whichever kind it is."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from thinc.api import Model, Optimizer
 
+from ..lang import grammar_for
 from .exercises import Exercise, Masking
+
+if TYPE_CHECKING:
+    from ..lang.types import Grammar
 
 # For one gap: the words or phrases that could fill it, likeliest first, with their log probabilities.
 Guesses = dict[str, float]
@@ -34,45 +38,49 @@ class Mark(NamedTuple):
     correct: bool
 
 
-class InfillerModel(Model[Sequence[Cloze], list[list[Guesses]]]):
-    """A Thinc model that fills gaps. Results don't depend on the batch, and no global random state is used.
+class TrainableModel(Model):
+    """A Thinc model whose results don't depend on the batch, and which uses no global random state to predict."""
 
-    Text that looks like one of the model's special tokens is plain text, and no guess holds such a token.
-    """
-
-    masking = Masking()
+    # What Thinc's `predict` gives.
+    infer: Callable[..., Any]
 
     def __init__(self, name: str, **kwargs: Any) -> None:
         super().__init__(name, _forward, **kwargs)
+
+    @property
+    def lang(self) -> "Grammar":
+        """That of the pipeline whose component holds the model."""
+        return grammar_for(self.attrs.get("lang", "xx"))
 
     def load(self) -> None:
         """Make the weights ready on the current device, or raise a `SmertiError` that says why they can't be."""
         raise NotImplementedError
 
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """Apply the gradient that `learn` has gathered, and clear it."""
+        raise NotImplementedError
+
+
+def _forward(model: TrainableModel, inputs: Any, is_train: bool) -> tuple[Any, Callable]:
+    return model.infer(inputs), lambda gradient: []
+
+
+class InfillerModel(Protocol):
+    """Text that looks like one of the model's special tokens is plain text, and no guess holds such a token."""
+
+    masking: Masking
+
     def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
         """The guesses for each gap of each cloze."""
-        raise NotImplementedError
 
     def score(self, placements: Sequence[Placement]) -> list[float]:
         """The log probability of each phrase, of any length, in its place."""
-        raise NotImplementedError
 
     def start_training(self, texts: Iterable[str]) -> None:
         """Take starting weights: pretrained ones, or random ones for the vocabulary of `texts`."""
-        raise NotImplementedError
 
     def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
         """Add the gradient of the mean loss on the masked words to the one held, and return that loss."""
-        raise NotImplementedError
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        """Apply the gradient that is held, and clear it."""
-        raise NotImplementedError
 
     def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
         """A mark for each masked word."""
-        raise NotImplementedError
-
-
-def _forward(model: InfillerModel, clozes: Sequence[Cloze], is_train: bool) -> tuple[list[list[Guesses]], Callable]:
-    return model.guess(clozes), lambda gradient: []

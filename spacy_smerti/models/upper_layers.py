@@ -6,6 +6,7 @@ from thinc.api import Optimizer
 from torch import nn
 
 from .learning import Adam
+from .pretrained import PretrainedShim
 
 # The lower layers that stay as they are, with the embeddings. More makes a step faster and forgets less of general
 # English; fewer fits a large corpus better.
@@ -13,19 +14,21 @@ FROZEN_SHARE = 0.5
 
 
 class UpperLayers:
-    """For a model whose `own_weights()` have a Hugging Face `network`."""
+    """Trains the Hugging Face network of a shim."""
 
-    own_weights: Any
-    _adam: Adam | None = None
-    _adam_is_for: Any = None
+    def __init__(self, shim: PretrainedShim) -> None:
+        self._shim = shim
+        self._adam: Adam | None = None
+        self._adam_is_for: Any = None
 
-    def _trainable(self) -> Any:
-        weights = self.own_weights()
+    def weights(self) -> Any:
+        """They are the shim's own from now on, with the lower layers frozen."""
+        weights = self._shim.own_weights()
         if self._adam_is_for is not weights:
             self._adam, self._adam_is_for = Adam([(_choose_parameters(weights.network), 1.0)]), weights
         return weights
 
-    def finish_update(self, optimizer: Optimizer) -> None:
+    def step(self, optimizer: Optimizer) -> None:
         if self._adam:
             self._adam.step(optimizer)
 

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
+from thinc.api import Model
 
 from ..core.candidates import Candidate, Engine, Judge, Request
 from ..core.errors import SmertiError
@@ -58,6 +59,8 @@ class Component(Pipe):
         self.nlp = nlp
         self.vocab = nlp.vocab
         self.models = models
+        for node in (node for model in models.values() if isinstance(model, Model) for node in model.walk()):
+            node.attrs["lang"] = nlp.lang
         self.setting_names = tuple(settings)
         self.settings = Settings(**settings)
         self.kind, self.plan = kind, plan

@@ -15,7 +15,7 @@ from spacy.util import load_config, registry
 from thinc.api import Config, require_gpu
 
 from ..core.errors import SmertiError
-from ..models.seq2seq.vocabulary import TOKEN
+from ..core.tokens import TOKEN
 from ..pipeline import classifying, infilling
 from .checkpoints import Checkpoint, restore_best, set_aside
 

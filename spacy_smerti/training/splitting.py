@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..models.exercises import WORD
+from ..core.tokens import WORD
 from .labels import NO_LABEL
 from .sources import Record
 

@@ -11,12 +11,12 @@ from spacy.util import load_config, registry
 from thinc.api import Adam, fix_random_seed
 
 from spacy_smerti import SmertiError
+from spacy_smerti.lang.en.strings import divide_words, split_words
 from spacy_smerti.models.attributes.protocol import Labelled
 from spacy_smerti.models.gru import losses
 from spacy_smerti.models.gru.architectures import build_content_gru
-from spacy_smerti.models.gru.network import Network
-from spacy_smerti.models.gru.words import pieces, split
-from spacy_smerti.models.seq2seq.vocabulary import PAD, STOP
+from spacy_smerti.models.gru.network import GRUNetworks
+from spacy_smerti.models.vocabulary import PAD, STOP
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 TINY = {"word_width": 24, "content_width": 24, "label_width": 8, "discriminator_width": 8}
@@ -24,7 +24,7 @@ TRAINED = {**TINY, "autoencoding_steps": 30, "word_noise": 0.2}
 ADJECTIVES = {"cool": "cold", "mild": "warm", "sharp": "hot"}
 FRAMES = ["The soup was {}.", "Our tea is very {} today.", "We ate {} rice."]
 EXAMPLES = [Labelled(frame.format(word), label) for frame in FRAMES for label, word in ADJECTIVES.items()]
-SENTENCES = [split(text) for text, _ in EXAMPLES]
+SENTENCES = [split_words(text) for text, _ in EXAMPLES]
 IDS = torch.tensor([[5, 6, 7, STOP], [8, 9, STOP, PAD], [7, 5, 9, STOP]])
 LABELS = torch.tensor([0, 1, 2])
 
@@ -70,7 +70,7 @@ def model(nlp):
 @pytest.fixture
 def network():
     fix_random_seed(0)
-    return Network(10, 3, **TINY).eval()
+    return GRUNetworks(10, 3, **TINY).eval()
 
 
 @pytest.mark.filterwarnings("ignore:.*(tagger|parser)")
@@ -92,7 +92,7 @@ def test_the_classifier_gives_log_probabilities_in_the_order_of_the_labels(model
 def test_results_do_not_depend_on_the_batch(model):
     texts = ["tea", "We ate cold zebra rice today.", "cold " * 9, *(text for text, _ in EXAMPLES)]
     assert model.classify(texts) == pytest.approx(numpy.vstack([model.classify([text]) for text in texts]), abs=1e-4)
-    sentences = [split(text) for text in texts]
+    sentences = [split_words(text) for text in texts]
     assert regenerate(model, sentences) == [regenerate(model, [sentence])[0] for sentence in sentences]
 
 
@@ -119,7 +119,7 @@ def test_a_resumed_run_goes_on_in_its_schedule():
     settings = {"sampling": "soft", "autoencoding_steps": 2, "cooling_steps": 4}
     model = train(started(**settings), 4)
     resumed, restarted = (build_content_gru(**TINY, **settings).from_bytes(model.to_bytes()) for _ in range(2))
-    restarted._steps_done = 0
+    restarted._learnt["steps_done"] = 0
     measured = []
     for each in (model, resumed, restarted):
         fix_random_seed(1)
@@ -218,20 +218,22 @@ def test_a_long_text_is_learnt_whole_in_pieces():
 
 def test_words_are_the_same_however_a_text_is_spaced():
     expected = ["I", "can't", "say", "it's", "top-notch", ",", "at", "$", "4.50", "!"]
-    assert split("I can't say it's top-notch, at $4.50!!!") == split("I ca n't say it 's top-notch , at $ 4.50 !")
-    assert split("I can't say it's top-notch, at $4.50!") == expected
+    assert split_words("I can't say it's top-notch, at $4.50!!!") == split_words(
+        "I ca n't say it 's top-notch , at $ 4.50 !"
+    )
+    assert split_words("I can't say it's top-notch, at $4.50!") == expected
 
 
 @pytest.mark.parametrize("longest", [1, 2, 7, 20])
 def test_pieces_cover_a_text_and_fit(longest):
-    words = split("We ate it. The soup was cold, the tea was warm and " * 4)
-    parts = [words[piece] for piece in pieces(words, longest)]
+    words = split_words("We ate it. The soup was cold, the tea was warm and " * 4)
+    parts = [words[piece] for piece in divide_words(words, longest)]
     assert [word for part in parts for word in part] == words and all(0 < len(part) <= longest for part in parts)
 
 
 def test_pieces_end_with_a_sentence_or_a_clause():
-    words = split("We ate it. The soup was cold, the tea was warm and we left at once.")
-    parts = [" ".join(words[piece]) for piece in pieces(words, 8)]
+    words = split_words("We ate it. The soup was cold, the tea was warm and we left at once.")
+    parts = [" ".join(words[piece]) for piece in divide_words(words, 8)]
     assert parts == ["We ate it .", "The soup was cold ,", "the tea was warm", "and we left at once ."]
 
 

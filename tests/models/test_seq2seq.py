@@ -12,7 +12,7 @@ from spacy_smerti.models.exercises import Exercise
 from spacy_smerti.models.protocol import Cloze, Placement
 from spacy_smerti.models.seq2seq.architectures import build_rnn, build_transformer
 from spacy_smerti.models.seq2seq.decoding import MAX_FILL_WORDS
-from spacy_smerti.models.seq2seq.vocabulary import RESERVED, UNKNOWN, Vocabulary
+from spacy_smerti.models.vocabulary import RESERVED, UNKNOWN, Vocabulary
 
 TEXTS = ["We ate hot spicy noodle soup in Paris.", "The dog slept, and the cat purred.", "A <mask> is [mask] here."]
 EXERCISES = [
@@ -117,7 +117,7 @@ def test_the_rnn_decoder_learns_faster_by_its_rate():
     model = build_rnn(8, 1, 1, decoder_rate=5.0)
     model.start_training(TEXTS)
     before = {name: weight.clone() for name, weight in model._network.state_dict().items()}
-    model.learn(model.masking.draw((text, Random(0)) for text in TEXTS), 0.0)
+    model.learn(model.masking.draw(((text, Random(0)) for text in TEXTS), model.lang), 0.0)
     model.finish_update(Adam(0.001, L2=0.0))
     moved = {name: (weight - before[name]).abs().max() for name, weight in model._network.state_dict().items()}
     # Adam's first step moves a weight by the learning rate.

@@ -7,6 +7,7 @@ import numpy
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..edits import Edit
+from ..languages import FOLDERS, grammar_for
 from .sentences import sentence_starts
 from .spans import Fate, SpanMap
 from .tokens import Link, link_tokens
@@ -23,8 +24,10 @@ def carry_over(doc: Doc, edits: Sequence[Edit], entity: str | None = None) -> Do
 
     `entity`, the text that "entity" edits put in, tells its own determiner ("The Hague") from one that grammar added.
     """
-    new_doc, links = link_tokens(doc, edits, entity)
-    spans = SpanMap(doc, new_doc, links)
+    # A Doc read with a bare `Vocab` has no language.
+    lang = grammar_for(doc.lang_ if doc.lang_ in FOLDERS else "xx")
+    new_doc, links = link_tokens(doc, edits, entity, lang)
+    spans = SpanMap(doc, new_doc, links, lang)
     if len(doc) and len(new_doc):
         starts = numpy.array(sentence_starts(doc, new_doc, links), dtype="int64").astype("uint64")
         columns = numpy.column_stack([_entity_rows(doc, len(new_doc), links, spans), starts])

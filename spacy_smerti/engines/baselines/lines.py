@@ -7,7 +7,8 @@ from typing import NamedTuple
 from spacy.language import Language
 
 from ...core.errors import SmertiError
-from ...lang.en.text import KIND_OF_TAG, Text
+from ...lang import grammar_for
+from ...lang.types import Source
 
 _TAGGING = ("tok2vec", "transformer", "curated_transformer", "tagger")
 
@@ -25,15 +26,14 @@ Run = Sequence[Word]
 Line = Sequence[Run]
 
 
-def runs_of(text: Text) -> list[Run]:
+def runs_of(text: Source) -> list[Run]:
     runs: list[list[Word]] = []
     for token in text.doc:
         if token.is_alpha and text.is_free(token) and not text.is_hyphenated(token):
             if not runs or runs[-1][-1].position != token.i - 1:
                 runs.append([])
-            tag = text.tags[token.i]
-            kind = KIND_OF_TAG[tag[:2]] if text.is_content(token) else ""
-            runs[-1].append(Word(text.lower[token.i], tag, kind, token.i))
+            kind = text.kind(token) if text.is_content(token) else None
+            runs[-1].append(Word(text.lower[token.i], text.tags[token.i], kind or "", token.i))
     return list(runs)
 
 
@@ -46,7 +46,8 @@ def tag_lines(nlp: Language, texts: Iterable[str]) -> Iterator[Line]:
     if "tagger" not in factories.values():
         raise SmertiError("The pipeline has no tagger, so it can't tell nouns from verbs. Use en_core_web_sm.")
     unneeded = [name for name, factory in factories.items() if factory not in _TAGGING]
-    return (runs_of(Text(doc)) for doc in nlp.pipe(texts, disable=unneeded, batch_size=128))
+    lang = grammar_for(str(nlp.lang))
+    return (runs_of(*lang.read([doc])) for doc in nlp.pipe(texts, disable=unneeded, batch_size=128))
 
 
 def commonest_kinds(uses: Iterable[tuple[str, str]]) -> dict[str, str]:

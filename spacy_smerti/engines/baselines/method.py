@@ -12,8 +12,7 @@ import srsly
 from ...core.candidates import Candidate, Models, Request
 from ...core.edits import Edit, EditKind
 from ...core.errors import SmertiError
-from ...lang.en.casing import apply_case
-from ...lang.en.text import Text
+from ...lang.types import Source
 from .lines import Line, Run
 
 FORMAT = 1
@@ -81,10 +80,10 @@ class Method:
         self.from_bytes(path.read_bytes() if path.is_file() else b"")
 
 
-def substitute(text: Text, old: Run, new: str, kind: EditKind) -> Edit:
+def substitute(text: Source, old: Run, new: str, kind: EditKind) -> Edit:
     """As published, a baseline repairs no grammar. Only the letter case follows the text's."""
     span = text.doc[old[0].position : old[-1].position + 1]
-    return text.edit(span, apply_case(new, text.case_at(span[0])), kind)
+    return text.edit(span, text.lang.apply_case(new, text.case_at(span[0])), kind)
 
 
 def exchanged(edits: Sequence[Edit]) -> Candidate:

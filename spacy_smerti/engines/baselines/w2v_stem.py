@@ -9,7 +9,7 @@ from .lines import Line, Run, commonest_kinds, runs_of
 from .method import UNSUPPORTED, Method, exchanged, substitute
 
 
-class Recipe(NamedTuple):
+class VectorRecipe(NamedTuple):
     word2vec: dict[str, int]
     # What joins two words in each pass of phrasing. With one mark for both, gensim loses the longer phrases.
     joiners: str
@@ -19,8 +19,8 @@ class Recipe(NamedTuple):
 
 # The paper's numbers.
 RECIPES = {
-    "unigram": Recipe({"sg": 1, "vector_size": 50, "window": 3, "min_count": 0}, "", 0.1, 0.05),
-    "fourgram": Recipe({"sg": 0, "vector_size": 10, "window": 1, "min_count": 0}, "_+", 0.3, 0.01),
+    "unigram": VectorRecipe({"sg": 1, "vector_size": 50, "window": 3, "min_count": 0}, "", 0.1, 0.05),
+    "fourgram": VectorRecipe({"sg": 0, "vector_size": 10, "window": 1, "min_count": 0}, "_+", 0.3, 0.01),
 }
 # The paper gives none for phrasing. These are lenient, so that more phrases are known, at the cost of chance pairs.
 PHRASING = {"min_count": 1, "threshold": 1.0}
@@ -73,7 +73,7 @@ class Word2VecStem(Method):
         return exchanged(edits)
 
 
-def _train(recipe: Recipe, lines: Sequence[Line], seed: int) -> dict[str, Any]:
+def _train(recipe: VectorRecipe, lines: Sequence[Line], seed: int) -> dict[str, Any]:
     from gensim.models import Phrases, Word2Vec
 
     runs = [[word.lower for word in run] for line in lines for run in line]
@@ -93,7 +93,7 @@ def _train(recipe: Recipe, lines: Sequence[Line], seed: int) -> dict[str, Any]:
     return {"kinds": kinds, "vectors": model.wv[list(kinds)], "phrases": phrases}
 
 
-def _phrasers(recipe: Recipe, phrases: Sequence[dict[str, float]]) -> list[Any]:
+def _phrasers(recipe: VectorRecipe, phrases: Sequence[dict[str, float]]) -> list[Any]:
     from gensim.models import Phrases
 
     phrasers = [Phrases(delimiter=joiner, **PHRASING).freeze() for joiner in recipe.joiners]

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ...core.errors import SmertiError
-from ...lang.en.lexicon import CACHED_WORDS
 
 POS_OF_KIND = {"noun": "n", "verb": "v", "adjective": "a"}
 _LEXICOGRAPHER_FILES = 45
+CACHED_PAIRS = 2**16
 MISSING = (
     "WordNet is missing. Get it with `python -m nltk.downloader wordnet`, or install Debian's wordnet-base and copy "
     "/usr/share/wordnet into ~/nltk_data/corpora/."
@@ -33,7 +33,7 @@ def _reader(process: int) -> Any:
     """One for each process: a forked worker would share its parent's place in the open files."""
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-    class Reader(WordNetCorpusReader):
+    class DebianWordNet(WordNetCorpusReader):
         """Does without the two files that Debian leaves out. Neither bears on similarity."""
 
         def open(self, file: str) -> Any:
@@ -48,7 +48,7 @@ def _reader(process: int) -> Any:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual functions")
         try:
-            return Reader(root, None)
+            return DebianWordNet(root, None)
         except OSError as error:
             raise SmertiError(f"{root} is incomplete, so {MISSING}") from error
 
@@ -62,7 +62,7 @@ def sense(word: str, kind: str) -> Any:
     return next(iter(load_wordnet().synsets(word, POS_OF_KIND[kind])), None)
 
 
-@lru_cache(CACHED_WORDS)
+@lru_cache(CACHED_PAIRS)
 def similarity(word: str, kind: str, other: str, other_kind: str) -> float:
     """Path similarity, or 0 where there is no path.
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...core.candidates import Candidate, Request
-from ...lang.en.phrases import likeliest_kind
 from .lines import Line, commonest_kinds, runs_of, words_of
 from .method import UNSUPPORTED, Method, exchanged, substitute
 from .wordnet import POS_OF_KIND, find_wordnet, load_wordnet, sense, similarity
@@ -49,7 +48,7 @@ class WordNetStem(Method):
 
     def exchange(self, request: Request) -> Candidate:
         entity, rate = request.goal.lower(), request.settings.mask_rate
-        kind = self._kinds.get(entity) or likeliest_kind(entity)
+        kind = self._kinds.get(entity) or request.text.lang.likeliest_kind(entity)
         if kind not in self._entity_kinds or entity not in self._lines_with or not LOW_RATE <= rate <= HIGH_RATE:
             return UNSUPPORTED
         if sense(self._known_as(entity, kind), kind) is None:
@@ -57,8 +56,7 @@ class WordNetStem(Method):
         pools, threshold = self._pools_for(entity, kind), MIN_SIMILARITY[kind][rate == HIGH_RATE]
         edits = []
         for word in words_of(runs_of(request.text)):
-            is_plural = word.tag in ("NNS", "NNPS")
-            if is_plural or not pools.get(word.kind):
+            if word.tag in request.text.lang.PLURAL_TAGS or not pools.get(word.kind):
                 continue
             if self._similarity(entity, kind, word.lower, word.kind) <= threshold:
                 continue

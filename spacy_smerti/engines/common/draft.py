@@ -12,7 +12,6 @@ from ...core.candidates import Request
 from ...core.edits import Edit, Ranges, splice
 from ...lang.en.casing import Case, apply_case
 from ...lang.en.seams import mend_seams
-from ...models.exercises import with_topic
 from ...models.protocol import Cloze
 from .windows import CONTEXT, MAX_SPREAD, make_cloze, window
 
@@ -121,12 +120,12 @@ class Draft:
     def cloze(self, masked: Sequence[Gap], context: int = CONTEXT, *, is_headed: bool = True) -> Cloze:
         pieces = self.pieces(masked, context)
         if is_headed:
-            pieces[0] = with_topic(self.request.goal, pieces[0])
+            pieces[0] = self.request.text.lang.with_topic(self.request.goal, pieces[0])
         wanted = [
             [gap.head.text, *(apply_case(word, "sentence") if gap.old.istitle() else word for word in gap.associates)]
             for gap in masked
         ]
-        return make_cloze(pieces, wanted)
+        return make_cloze(pieces, wanted, self.request.text.lang)
 
     def edits(self) -> list[Edit]:
         changed = [gap for gap in self.gaps if gap.words != gap.old]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...core.edits import Offsets
-from ...models.exercises import tidy
+from ...lang.types import Grammar
 from ...models.protocol import Cloze
 
 # Characters of context on each side of the gaps: judgement against time.
@@ -22,6 +22,6 @@ def window(text: str, start: int, end: int, context: int = CONTEXT) -> Offsets:
     return left, right
 
 
-def make_cloze(pieces: Sequence[str], wanted: Sequence[Sequence[str]]) -> Cloze:
+def make_cloze(pieces: Sequence[str], wanted: Sequence[Sequence[str]], lang: Grammar) -> Cloze:
     """Models know ordinary spacing best, and pay for every subword of any other."""
-    return Cloze([tidy(pieces[0]).lstrip(), *map(tidy, pieces[1:])], wanted)
+    return Cloze([lang.tidy(pieces[0]).lstrip(), *map(lang.tidy, pieces[1:])], wanted)

@@ -9,7 +9,6 @@ from ...core.edits import splice
 from ...lang.en.lexicon import polarity
 from ...lang.en.phrases import likeliest_kind, read_entity
 from ...lang.en.placing import place_everywhere
-from ...models.likeness import likeness
 from ...models.masked_lm import MaskedLM
 from ...models.space import WordSpace, space_of
 from ..common.choices import Choice, find_choices, swapped
@@ -68,7 +67,7 @@ def _add_signs(request: Request, candidates: list[Choice], language_model: Maske
         (head.text if text.is_name(head) else head.lower_, reading.inflected_head(text.tags[head.i]))
         for head, reading in heads
     ]
-    for candidate, alike in zip(candidates, likeness(language_model.weights, pairs), strict=True):
+    for candidate, alike in zip(candidates, language_model.likeness(pairs), strict=True):
         candidate.signs["likeness"] = alike
     add_signs_from_text(text, candidates, is_topical=likeliest_kind(request.goal) == "noun")
 

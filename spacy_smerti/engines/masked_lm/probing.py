@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...lang.en.articles import indefinite_article
 from ...lang.en.lexicon import look_up
 from ...lang.en.slots import Slot, article_before
-from ...lang.en.text import Text
+from ...lang.types import Source
 from ...models.protocol import Cloze, InfillerModel
 from ...models.space import WordSpace
 from ..common.choices import Choice
@@ -24,7 +24,7 @@ HARMLESS_LOSS = 0.3
 
 
 def probe_slots(
-    contests: Sequence[tuple[Text, Sequence[Choice]]], space: WordSpace, model: InfillerModel
+    contests: Sequence[tuple[Source, Sequence[Choice]]], space: WordSpace, model: InfillerModel
 ) -> list[list[dict[str, float]]]:
     """The signs for each candidate, or none for one that there was no room for."""
     probes = [(index, group) for index, (_, candidates) in enumerate(contests) for group in _groups(candidates)]
@@ -47,7 +47,7 @@ def _lift(word: str, log_prob: float) -> float:
     return log_prob - look_up(word.lower()).log_frequency
 
 
-def _losses(text: Text, candidate: Choice, new_lift: float, old_lift: float) -> dict[str, float]:
+def _losses(text: Source, candidate: Choice, new_lift: float, old_lift: float) -> dict[str, float]:
     slot = candidate.slot
     old_lift = 0.0 if slot.keeps_noun else old_lift
     loss = old_lift + COMPOUND_LIFT * (len(slot.core) - 1) * (not slot.keeps_noun) - new_lift
@@ -70,7 +70,7 @@ def _groups(candidates: Sequence[Choice]) -> list[list[int]]:
     return [sorted(group, key=lambda index: candidates[index].slot.span.start) for group in groups if group]
 
 
-def _cloze(text: Text, candidates: Sequence[Choice]) -> Cloze:
+def _cloze(text: Source, candidates: Sequence[Choice]) -> Cloze:
     first, last = candidates[0].slot.span, candidates[-1].slot.span
     left, right = window(text.string, first.start_char, last.end_char, PROBE_CONTEXT)
     pieces, wanted, after = [], [], ""
@@ -87,4 +87,4 @@ def _cloze(text: Text, candidates: Sequence[Choice]) -> Cloze:
         is_opening = text.case_at(slot.span[0]) == "sentence"
         after = f" {slot.span.text.lower() if is_opening else slot.span.text}" if slot.keeps_noun else reading.after
         left = slot.span.end_char
-    return make_cloze([*pieces, after + text.string[left:right]], wanted)
+    return make_cloze([*pieces, after + text.string[left:right]], wanted, text.lang)

@@ -5,11 +5,87 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from . import headlines, lexicon, measuring
+from . import (
+    casing,
+    cues,
+    headlines,
+    lexicon,
+    measuring,
+    negation,
+    opinions,
+    opposites,
+    phrases,
+    seams,
+    sentences,
+    sites,
+    spelling,
+    strings,
+    tenses,
+    wordlists,
+)
 from .text import Text
 
 
 class English:
+    # Plain strings, as models read and write them.
+    tidy = staticmethod(strings.tidy)
+    with_topic = staticmethod(strings.with_topic)
+    is_content_word = staticmethod(strings.is_content_word)
+    is_in_alphabet = staticmethod(strings.is_in_alphabet)
+    split_words = staticmethod(strings.split_words)
+    divide_words = staticmethod(strings.divide_words)
+    spell = staticmethod(strings.spell)
+    PLAIN_TOKEN = strings.PLAIN_TOKEN
+    SENTENCE_ENDS = strings.SENTENCE_ENDS
+    may_write = staticmethod(spelling.may_write)
+    PLAIN_WORD = spelling.PLAIN_WORD
+    spelling_of = spelling.Spelling
+
+    # Rewriting an attribute.
+    short_sentences = staticmethod(sentences.short_sentences)
+    read_cues = staticmethod(cues.read_cues)
+    is_negator = staticmethod(cues.is_negator)
+    negated = staticmethod(cues.negated)
+    senses = staticmethod(opposites.senses)
+    known_odds = staticmethod(opinions.known_odds)
+    plain_polarity = staticmethod(opinions.plain_polarity)
+    form_of = staticmethod(opinions.form_of)
+    senses_in_use = staticmethod(opinions.senses_in_use)
+    opposites_at = staticmethod(opinions.opposites_at)
+    is_asserted = staticmethod(opinions.is_asserted)
+    is_neutral_noun = staticmethod(opinions.is_neutral_noun)
+    POLARITY_OF_LABEL = opinions.POLARITY_OF_LABEL
+    POLARITY_PROMPTS = opinions.POLARITY_PROMPTS
+    with_negation = staticmethod(negation.with_negation)
+    without_negation = staticmethod(negation.without_negation)
+    removal = staticmethod(negation.removal)
+    other_tenses = staticmethod(tenses.other_tenses)
+    instead_of_future = staticmethod(tenses.instead_of_future)
+    has_name = staticmethod(sites.has_name)
+    open_sites = staticmethod(sites.open_sites)
+    suits_site = staticmethod(sites.suits_site)
+    fill_site = staticmethod(sites.fill_site)
+    clause_end = staticmethod(sites.clause_end)
+    is_clause_negated = staticmethod(sites.is_clause_negated)
+    is_bare_predicate = staticmethod(sites.is_bare_predicate)
+    is_lone_modifier = staticmethod(sites.is_lone_modifier)
+    without_contrast = staticmethod(sites.without_contrast)
+    NEGATOR, CONTRAST, TENSE_MARKERS = "not", "but", ("was", "is", "will")
+
+    # Single words, and their case and seams.
+    look_up = staticmethod(lexicon.look_up)
+    is_offensive = staticmethod(lexicon.is_offensive)
+    FUNCTION_WORDS = lexicon.FUNCTION_WORDS
+    ARTICLES = wordlists.ARTICLES
+    DETERMINERS = wordlists.DETERMINERS
+    likeliest_kind = staticmethod(phrases.likeliest_kind)
+    apply_case = staticmethod(casing.apply_case)
+    style_around = staticmethod(casing.style_around)
+    mend_seams = staticmethod(seams.mend_seams)
+    POSSESSIVE_ENDINGS = frozenset(["'s", "’s", "'", "’"])
+    PLURAL_TAGS = ("NNS", "NNPS")
+    SPACY_CODE = "en"
+
     @staticmethod
     def read(
         docs: Sequence[Doc],

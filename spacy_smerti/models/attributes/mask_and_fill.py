@@ -9,26 +9,29 @@ from typing import Any
 import numpy
 import srsly
 import torch
+from thinc.api import Optimizer
 
 from ...core.errors import SmertiError
+from ..classifier import ClassifierWeights
 from ..learning import training_mode
 from ..masked_lm import MaskedLM
 from ..pretrained import PretrainedShim
+from ..protocol import TrainableModel
 from ..upper_layers import UpperLayers
-from .classifier import ClassifierWeights
 from .markers import Markers
-from .protocol import AttributeModel, Labelled
+from .protocol import Labelled
 
 FORMAT = 1
 MARKERS_FILE = "markers.json"
 
 
-class MaskAndFill(UpperLayers, AttributeModel):
+class MaskAndFill(TrainableModel):
     def __init__(self, classifier: str, language_model: str) -> None:
         self._shim = PretrainedShim(classifier, ClassifierWeights)
         self.language_model = MaskedLM(language_model)
         super().__init__("mask_and_fill", shims=[self._shim], layers=[self.language_model])
         self._markers: Markers | None = None
+        self._upper_layers = UpperLayers(self._shim)
 
     @property
     def classifier(self) -> ClassifierWeights:
@@ -45,7 +48,7 @@ class MaskAndFill(UpperLayers, AttributeModel):
     @property
     def markers(self) -> Markers:
         if self._markers is None:
-            self._markers = Markers(self.labels)
+            self._markers = Markers(self.labels, {}, self.lang)
         return self._markers
 
     def load(self) -> None:
@@ -59,16 +62,15 @@ class MaskAndFill(UpperLayers, AttributeModel):
     def classify(self, texts: Sequence[str]) -> numpy.ndarray:
         return self.classifier.classify(texts)
 
-    def own_weights(self) -> ClassifierWeights:
-        return self._shim.own_weights()
+    infer = classify
 
     def start_training(self, examples: Iterable[Labelled]) -> None:
-        markers = Markers.count(examples)
-        self.own_weights().relabel(markers.labels)
-        self._markers, self._adam_is_for = markers, None
+        markers = Markers.count(examples, self.lang)
+        self._shim.own_weights().relabel(markers.labels)
+        self._markers, self._upper_layers = markers, UpperLayers(self._shim)
 
     def learn(self, examples: Sequence[Labelled], dropout: float) -> float:
-        weights = self._trainable()
+        weights = self._upper_layers.weights()
         columns = torch.tensor([weights.labels.index(label) for _, label in examples], device=weights.network.device)
         total = 0.0
         with training_mode(weights.network, dropout):
@@ -78,6 +80,9 @@ class MaskAndFill(UpperLayers, AttributeModel):
                 total += loss.item()
         return total
 
+    def finish_update(self, optimizer: Optimizer) -> None:
+        self._upper_layers.step(optimizer)
+
     def _saved_markers(self) -> dict[str, Any]:
         return {"format": FORMAT, "labels": list(self.markers.labels), "counts": self.markers.counts}
 
@@ -86,7 +91,7 @@ class MaskAndFill(UpperLayers, AttributeModel):
             raise SmertiError("This attribute rewriter was saved by a later version. Upgrade spacy-smerti.")
         if tuple(saved["labels"]) != self.labels:
             raise SmertiError("The saved classifier and markers have different labels. Copy the pipeline again.")
-        self._markers = Markers(saved["labels"], saved["counts"])
+        self._markers = Markers(saved["labels"], saved["counts"], self.lang)
 
     def to_disk(self, path: Path | str) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from thinc.api import Model
+
 from ...core.errors import SmertiError
-from ..attributes.protocol import AttributeModel
 
 SAMPLINGS = ("hard", "soft")
 
@@ -20,11 +21,11 @@ def build_content_gru(
     adversarial_weight: float = 1.0,
     autoencoding_steps: int = 0,
     word_noise: float = 0.0,
-) -> AttributeModel:
+) -> Model:
     """The model of Logeswaran et al. (2018). The decoder is as wide as the content and the label together."""
     from .losses import Recipe
     from .model import ContentGRU
-    from .network import Network
+    from .network import GRUNetworks
 
     shape = {
         "word_width": word_width,
@@ -44,4 +45,4 @@ def build_content_gru(
     if sampling not in SAMPLINGS:
         raise SmertiError(f"sampling is {sampling!r}. Give one of: {', '.join(SAMPLINGS)}.")
     recipe = Recipe(sampling == "soft", cooling_steps, adversarial_weight, autoencoding_steps, word_noise)
-    return ContentGRU(partial(Network, **shape), recipe, vocabulary_size=vocabulary_size, max_words=max_words)
+    return ContentGRU(partial(GRUNetworks, **shape), recipe, vocabulary_size=vocabulary_size, max_words=max_words)

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 
-from ..seq2seq.vocabulary import PAD, START, STOP
-from .network import Generator, Network, Run
+from ..vocabulary import PAD, START, STOP
+from .network import Generator, GRUNetworks, Run
 
 COLDEST = 0.01
 # How many words longer than the batch's longest text a sample may be, for a "not" or a "never".
@@ -35,7 +35,7 @@ class Losses(NamedTuple):
     adversarial: Tensor | None = None
     discriminator: Tensor | None = None
 
-    def backward(self, network: Network) -> float:
+    def backward(self, network: GRUNetworks) -> float:
         """Give each network the gradient of its own loss only, and return the generator's loss."""
         self.classifier.backward()
         if self.discriminator is not None:
@@ -50,7 +50,7 @@ class Sample(NamedTuple):
     states: Run
 
 
-def measure(network: Network, ids: Tensor, labels: Tensor, recipe: Recipe, steps_done: int) -> Losses:
+def measure(network: GRUNetworks, ids: Tensor, labels: Tensor, recipe: Recipe, steps_done: int) -> Losses:
     generator = network.generator
     classifier_loss = cross_entropy(network.classifier(ids), labels)
     content = generator.read(add_noise(ids, recipe.word_noise))

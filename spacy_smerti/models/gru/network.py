@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..seq2seq.vocabulary import PAD, START, STOP
+from ..vocabulary import PAD, START, STOP
 
 # The scale of the first logits: low enough that the decoder starts as a unigram model.
 STARTING_GAIN = 0.3
@@ -51,9 +51,6 @@ class Generator(nn.Module):
         self.output = nn.Sequential(nn.Linear(state_width, word_width), nn.LayerNorm(word_width))
         nn.init.constant_(self.output.get_parameter("1.weight"), STARTING_GAIN)
         self.word_bias = nn.Parameter(torch.zeros(words))
-
-    def start_from_frequencies(self, occurrences: Sequence[int]) -> None:
-        self.word_bias.data = (torch.tensor(occurrences) + 0.01).log().log_softmax(0)
 
     def embed(self, words: Tensor) -> Tensor:
         """The vectors of ids, or the expected vectors of distributions over ids."""
@@ -126,7 +123,7 @@ class Classifier(nn.Module):
         return self.output((self.window(windows).relu() * (ids != PAD)[..., None]).amax(1))
 
 
-class Network(nn.Module):
+class GRUNetworks(nn.Module):
     def __init__(
         self,
         words: int,
@@ -145,6 +142,9 @@ class Network(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.generator.word_bias.device
+
+    def start_from_frequencies(self, occurrences: Sequence[int]) -> None:
+        self.generator.word_bias.data = (torch.tensor(occurrences) + 0.01).log().log_softmax(0)
 
 
 def lengths_of(ids: Tensor) -> Tensor:

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from thinc.api import Model
+
 from ...core.errors import SmertiError
-from ..protocol import InfillerModel
 
 PAPER_MASK_RATES = [0.15, 0.3, 0.45]
 
@@ -18,7 +19,7 @@ def build_transformer(
     vocabulary_size: int = 30_000,
     label_smoothing: float = 0.1,
     mask_rates: list[float] = PAPER_MASK_RATES,
-) -> InfillerModel:
+) -> Model:
     """SMERTI-Transformer. `relative_positions` swaps its sinusoids for attention that favours near words."""
     from .model import Seq2Seq
     from .transformer import Transformer
@@ -50,7 +51,7 @@ def build_rnn(
     vocabulary_size: int = 30_000,
     label_smoothing: float = 0.0,
     mask_rates: list[float] = PAPER_MASK_RATES,
-) -> InfillerModel:
+) -> Model:
     """SMERTI-RNN. All but the encoder's GRU learns at `decoder_rate` times the optimizer's rate."""
     from .model import Seq2Seq
     from .rnn import RNN

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from .network import Network, Steps
-from .vocabulary import GAP, PAD, START
+from ..vocabulary import GAP, PAD, START
+from .network import DecoderInputs, EncoderDecoder
 
 # A fill ends here if the model never ends it. The paper's whole texts are no longer.
 MAX_FILL_WORDS = 20
@@ -29,7 +29,7 @@ class Forced(NamedTuple):
         return words + logsigmoid(torch.where(self.closes, self.closing_logits, -self.closing_logits))
 
 
-class Fill(NamedTuple):
+class GreedyFill(NamedTuple):
     """The greedy fill of one gap, and the log probability of each word of the vocabulary as the whole fill."""
 
     text_index: int
@@ -61,7 +61,9 @@ class _Script:
         return sum(self.closes) == self.source.count(GAP)
 
 
-def force(network: Network, sources: Sequence[Sequence[int]], answers: Sequence[Sequence[Sequence[int]]]) -> Forced:
+def force(
+    network: EncoderDecoder, sources: Sequence[Sequence[int]], answers: Sequence[Sequence[Sequence[int]]]
+) -> Forced:
     """What the network predicts at each word of the given answers: a list of ids, not empty, for each gap."""
     scripts = [_Script(source) for source in sources]
     for script, fills in zip(scripts, answers, strict=True):
@@ -77,12 +79,12 @@ def force(network: Network, sources: Sequence[Sequence[int]], answers: Sequence[
     return Forced(words, closes, network.word_logits(states), network.closing_logits(states, words))
 
 
-def write_greedily(network: Network, sources: Sequence[Sequence[int]], writable: Tensor) -> Iterator[Fill]:
+def write_greedily(network: EncoderDecoder, sources: Sequence[Sequence[int]], writable: Tensor) -> Iterator[GreedyFill]:
     """Fill every gap with the likeliest `writable` word at each step. A text's fills come in order."""
     scripts = [_Script(source) for source in sources]
     source = _pad(network, sources, PAD)
     memory = network.encode(source)
-    unfinished: dict[int, Fill] = {}
+    unfinished: dict[int, GreedyFill] = {}
     while active := [index for index, script in enumerate(scripts) if not script.is_finished()]:
         steps = _steps(network, [scripts[index] for index in active])
         states = network.states(source[active], memory[active], steps)[:, -1]
@@ -92,7 +94,7 @@ def write_greedily(network: Network, sources: Sequence[Sequence[int]], writable:
         chosen = (best, words.gather(1, best), closing.gather(1, best))
         rows = zip(active, single_words, *(column[:, 0].tolist() for column in chosen), strict=True)
         for index, singles, word, log_probability, odds in rows:
-            fill = unfinished.pop(index, None) or Fill(index, [], 0.0, singles)
+            fill = unfinished.pop(index, None) or GreedyFill(index, [], 0.0, singles)
             closes = odds >= 0 or len(fill.words) + 1 == MAX_FILL_WORDS
             log_probability += fill.log_probability + logsigmoid(torch.tensor(odds if closes else -odds)).item()
             fill = fill._replace(words=[*fill.words, word], log_probability=log_probability)
@@ -104,11 +106,11 @@ def write_greedily(network: Network, sources: Sequence[Sequence[int]], writable:
                 unfinished[index] = fill
 
 
-def _steps(network: Network, scripts: Sequence[_Script]) -> Steps:
-    return Steps(*_pad(network, [script.steps() for script in scripts], (PAD, 0, False)).unbind(-1))
+def _steps(network: EncoderDecoder, scripts: Sequence[_Script]) -> DecoderInputs:
+    return DecoderInputs(*_pad(network, [script.steps() for script in scripts], (PAD, 0, False)).unbind(-1))
 
 
-def _pad(network: Network, rows: Sequence[Sequence], filler: object) -> Tensor:
+def _pad(network: EncoderDecoder, rows: Sequence[Sequence], filler: object) -> Tensor:
     length = max(map(len, rows))
     padded = [[*row, *[filler] * (length - len(row))] for row in rows]
     return torch.tensor(padded, dtype=torch.long, device=network.word_bias.device)

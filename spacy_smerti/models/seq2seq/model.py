@@ -1,68 +1,41 @@
 """The Thinc model around either network."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from pathlib import Path
-from typing import Any
 
-import srsly
 import torch
-from thinc.api import Optimizer
-from thinc.util import get_torch_default_device
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from ...core.errors import SmertiError
+from ...core.tokens import TOKEN
 from ..exercises import Exercise, Masking
-from ..learning import Adam, network_from_bytes, read_saved, training_mode, unpacked, weights_to_bytes
-from ..protocol import Cloze, Guesses, InfillerModel, Mark, Placement
-from .decoding import Fill, Forced, force, write_greedily
-from .network import Network
-from .vocabulary import RESERVED, UNKNOWN, Vocabulary
+from ..from_scratch import FromScratch
+from ..learning import Adam, training_mode
+from ..protocol import Cloze, Guesses, Mark, Placement
+from ..vocabulary import RESERVED, UNKNOWN
+from .decoding import Forced, GreedyFill, force, write_greedily
+from .network import EncoderDecoder
 
-FORMAT = 1
-SAVED_FILE = "seq2seq.msgpack"
 # More guesses give steering more to choose from, and the sentence encoder more to embed.
 GUESSES = 150
 # Larger batches are faster, and each gap in one holds a number for every word of the vocabulary.
 BATCH_SIZE = 64
 
 
-class Seq2Seq(InfillerModel):
+class Seq2Seq(FromScratch):
+    saved_file, role, command = "seq2seq.msgpack", "infiller", "train"
+
     def __init__(
         self,
         name: str,
-        make_network: Callable[[int], Network],
+        make_network: Callable[[int], EncoderDecoder],
         *,
         vocabulary_size: int,
         label_smoothing: float,
         mask_rates: Sequence[float],
     ) -> None:
-        super().__init__(name)
+        super().__init__(name, make_network, vocabulary_size)
         self.masking = Masking(tuple(mask_rates))
-        self._make_network = make_network
-        self._vocabulary_size = vocabulary_size
         self._label_smoothing = label_smoothing
-        self._vocabulary = Vocabulary([], 0)
-        self._network: Network | None = None
-        self._adam: Adam | None = None
-
-    def load(self) -> None:
-        self._ready()
-
-    def _ready(self) -> Network:
-        if self._network is None:
-            raise SmertiError(
-                f"The {self.name} infiller has no weights, as it is not pretrained. "
-                "Train it with `spacy project run train`, and load the pipeline that this saves."
-            )
-        device = get_torch_default_device()
-        if self._network.word_bias.device != device:
-            self._network.to(device)
-            self._adam = None
-        return self._network
 
     @torch.no_grad()
     def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
@@ -78,7 +51,9 @@ class Seq2Seq(InfillerModel):
                 guesses[index].append(self._guesses(fill, wanted, writable))
         return guesses
 
-    def _guesses(self, fill: Fill, wanted: Sequence[str], writable: torch.Tensor) -> Guesses:
+    infer = guess
+
+    def _guesses(self, fill: GreedyFill, wanted: Sequence[str], writable: torch.Tensor) -> Guesses:
         best = fill.single_words.masked_fill(~writable, -math.inf).topk(min(GUESSES, int(writable.sum())))
         others = {
             self._vocabulary.decode([word]): value
@@ -121,12 +96,7 @@ class Seq2Seq(InfillerModel):
         return force(self._ready(), sources, [self._answers(exercise) for exercise in exercises])
 
     def start_training(self, texts: Iterable[str]) -> None:
-        vocabulary, occurrences = Vocabulary.build(texts, self._vocabulary_size)
-        if not any(vocabulary.writable()):
-            raise SmertiError(f"The {self.name} infiller found no word to learn. Give it a corpus that has text.")
-        network = self._make_network(len(vocabulary)).eval()
-        network.start_from_frequencies(occurrences)
-        self._vocabulary, self._network, self._adam = vocabulary, network, None
+        self._start(*self._read_corpus(texts, TOKEN.findall))
 
     def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
         network = self._ready()
@@ -137,32 +107,6 @@ class Seq2Seq(InfillerModel):
             loss = loss + binary_cross_entropy_with_logits(forced.closing_logits, forced.closes.float())
             loss.backward()
         return loss.item()
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        if self._adam:
-            self._adam.step(optimizer)
-
-    def to_bytes(self) -> bytes:
-        saved: dict[str, Any] = {"format": FORMAT, "weights": None}
-        if self._network is not None:
-            saved["weights"] = weights_to_bytes(self._network)
-            saved.update(spellings=self._vocabulary.spellings, unknown_words=self._vocabulary.unknown_words)
-        return srsly.msgpack_dumps(saved)
-
-    def from_bytes(self, bytes_data: bytes) -> Seq2Seq:
-        with unpacked(bytes_data, f"{self.name} infiller", FORMAT) as saved:
-            if saved["weights"] is not None:
-                vocabulary = Vocabulary(saved["spellings"], saved["unknown_words"])
-                network = network_from_bytes(partial(self._make_network, len(vocabulary)), saved["weights"])
-                self._vocabulary, self._network, self._adam = vocabulary, network, None
-        return self
-
-    def to_disk(self, path: Path | str) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, SAVED_FILE).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: Path | str) -> Seq2Seq:
-        return self.from_bytes(read_saved(Path(path, SAVED_FILE)))
 
 
 def _batches(items: Sequence[Sequence]) -> Iterator[list[int]]:

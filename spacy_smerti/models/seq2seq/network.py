@@ -11,13 +11,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from .vocabulary import GAP, PAD
+from ..vocabulary import GAP, PAD
 
 # The scale of the first logits. At 1 their noise drowns the unigram start; near 0 little gradient gets through.
 STARTING_GAIN = 0.3
 
 
-class Steps(NamedTuple):
+class DecoderInputs(NamedTuple):
     """What the decoder is told before each word that it writes. Each tensor is (texts, steps)."""
 
     previous_word: Tensor
@@ -25,7 +25,7 @@ class Steps(NamedTuple):
     opens_gap: Tensor
 
 
-class Network(nn.Module):
+class EncoderDecoder(nn.Module):
     def __init__(self, words: int, width: int) -> None:
         super().__init__()
         self.width = width
@@ -60,7 +60,7 @@ class Network(nn.Module):
     def embed(self, ids: Tensor) -> Tensor:
         return self.embedding(ids) * math.sqrt(self.width)
 
-    def states(self, source: Tensor, memory: Tensor, steps: Steps) -> Tensor:
+    def states(self, source: Tensor, memory: Tensor, steps: DecoderInputs) -> Tensor:
         gaps = memory.gather(1, steps.gap_position[..., None].expand(-1, -1, self.width))
         previous = self.embed(steps.previous_word) * self.previous_gain(steps.opens_gap)
         inputs = previous + self.opening(steps.opens_gap) + gaps

@@ -7,11 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from .network import Network
-from .vocabulary import PAD
+from ..vocabulary import PAD
+from .network import EncoderDecoder
 
 
-class RNN(Network):
+class RNN(EncoderDecoder):
     def __init__(self, words: int, *, width: int, encoder_depth: int, decoder_depth: int, decoder_rate: float) -> None:
         super().__init__(words, width)
         self.decoder_rate = decoder_rate

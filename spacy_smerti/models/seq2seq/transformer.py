@@ -5,8 +5,8 @@ import math
 import torch
 from torch import Tensor, nn
 
-from .network import Network
-from .vocabulary import PAD
+from ..vocabulary import PAD
+from .network import EncoderDecoder
 
 # With relative positions, what attention loses for each word of distance, in the most and the least near-sighted heads.
 STEEPEST_SLOPE, GENTLEST_SLOPE = 2.0, 0.1
@@ -50,7 +50,7 @@ class Layer(nn.Module):
         return states + self.dropout(self.feed_forward(states))
 
 
-class Transformer(Network):
+class Transformer(EncoderDecoder):
     def __init__(
         self,
         words: int,

@@ -4,7 +4,7 @@ import pytest
 
 from spacy_smerti.engines.masked_lm import rivals
 from spacy_smerti.lang.en.lexicon import NEGATIONS
-from spacy_smerti.models.protocol import InfillerModel
+from spacy_smerti.models.protocol import TrainableModel
 
 REVIEW = "We ordered pizza with extra cheese and a thin crust, and the oven was next to our table in the dining room."
 
@@ -88,7 +88,7 @@ def test_variants_are_distinct_reproducible_and_run_out(exchange):
     assert exchange("I like pizza.", "sushi", n_variants=4)._.variants == ["I like sushi."]
 
 
-class Stubborn(InfillerModel):
+class Stubborn(TrainableModel):
     """Wants to write what must never be written."""
 
     def load(self):

@@ -4,10 +4,10 @@ import pytest
 import spacy
 
 from spacy_smerti import Edit, SmertiError
-from spacy_smerti.engines.markers.changes import Change, Sentence
 from spacy_smerti.engines.markers.filling import negations
-from spacy_smerti.engines.markers.searching import Search
-from spacy_smerti.lang.en.text import Text
+from spacy_smerti.engines.markers.search import Search
+from spacy_smerti.engines.markers.sentence import Change, Sentence
+from spacy_smerti.lang.types import Source
 
 REVIEW = (
     "We came here on Friday for my sister's birthday.  The room was beautiful, and our server, Anna, was attentive.\r\n"
@@ -78,7 +78,7 @@ def test_a_negation_is_never_doubled(rewrite):
 
 
 def test_one_clause_is_not_both_negated_and_reworded(rewriter):
-    text = Text(rewriter("It is a fine, admirable film and we will return.", disable=["attribute_rewriter"]))
+    text = Source(rewriter("It is a fine, admirable film and we will return.", disable=["attribute_rewriter"]))
     sentence = Sentence(text, text.doc[:], rewriter.get_pipe("attribute_rewriter").model.markers.toward(0, 1))
     (negation,) = negations(sentence, text.doc[5])
     inside, beyond = (Change((text.edit(text.doc[index], "other"),), 0) for index in (5, 10))
@@ -86,13 +86,13 @@ def test_one_clause_is_not_both_negated_and_reworded(rewriter):
 
 
 def test_a_negation_and_an_opposite_never_cancel_out(rewriter):
-    text = Text(rewriter("The food was really good.", disable=["attribute_rewriter"]))
-    leans = rewriter.get_pipe("attribute_rewriter").model.markers.toward(0, 1)
-    search = Search(Sentence(text, text.doc[:], leans), odds=-8)
+    text = Source(rewriter("The food was really good.", disable=["attribute_rewriter"]))
+    scores = rewriter.get_pipe("attribute_rewriter").model.markers.toward(0, 1)
+    search = Search(Sentence(text, text.doc[:], scores), odds=-8)
     negation, opposite = (Change((Edit(*edit, "fill"),), 0) for edit in [(9, 12, "was not"), (20, 24, "bad")])
-    search.base, search.options = search.candidate([opposite]), [[negation]]
+    search.base, search.options = search.hypothesis([opposite]), [[negation]]
     assert search.neighbours() == []
-    search.base = search.candidate([])
+    search.base = search.hypothesis([])
     assert [candidate.reading for candidate in search.neighbours()] == ["The food was not really good."]
 
 

@@ -8,7 +8,8 @@ import spacy
 from spacy.training import Example
 from thinc.api import Adam
 
-from spacy_smerti import SmertiError
+from spacy_smerti import Candidate, SmertiError
+from spacy_smerti.lang.en.grammar import GRAMMAR
 from spacy_smerti.models.attributes.markers import Markers
 from spacy_smerti.models.attributes.protocol import Labelled
 
@@ -69,6 +70,17 @@ def test_the_score_is_high_after_training_and_absent_without_labels(tenses):
     assert set(pipe.score([Example(tenses.make_doc("Hello"), tenses.make_doc("Hello"))]).values()) == {None}
 
 
+def test_the_score_is_that_of_the_pipes_own_engine(tenses, monkeypatch):
+    class Refusing:
+        def propose(self, requests, models):
+            return [[Candidate(status="not_turned")] for _ in requests]
+
+    pipe = tenses.get_pipe("attribute_rewriter")
+    monkeypatch.setattr(pipe, "plan", lambda settings: (Refusing(), None))
+    scores = pipe.score(as_examples(tenses, LABELLED[::10]))
+    assert (scores["attribute_acc"], scores["rewrite_turned"]) == (1, 0)
+
+
 def test_a_saved_or_pickled_pipeline_has_the_same_labels_and_results(tenses, rewrite, tiny_model, tmp_path):
     tenses.to_disk(tmp_path)
     from_bytes = spacy.load("en_core_web_sm")
@@ -98,10 +110,10 @@ def test_initialising_a_pipeline_leaves_the_untrained_rewriter_as_it_is():
 
 
 def test_markers_allow_for_uneven_labels_and_know_unseen_words_by_their_form():
-    markers = Markers.count([*LABELLED[:30] * 5, *LABELLED[30:60]])
-    leans = markers.toward(markers.labels.index("past"), markers.labels.index("present"))
-    assert leans.of("was") > 1.5 > abs(leans.of("the")) * 10
-    assert leans.of("wandered") > 0 > leans.of("wanders")
+    markers = Markers.count([*LABELLED[:30] * 5, *LABELLED[30:60]], GRAMMAR)
+    scores = markers.toward(markers.labels.index("past"), markers.labels.index("present"))
+    assert scores.of("was") > 1.5 > abs(scores.of("the")) * 10
+    assert scores.of("wandered") > 0 > scores.of("wanders")
 
 
 def test_labels_of_any_name_are_known_for_sentiment_by_their_words():
@@ -110,6 +122,6 @@ def test_labels_of_any_name_are_known_for_sentiment_by_their_words():
         for word, label in [("great", "1"), ("awful", "0")]
         for noun in NOUNS * 3
     ]
-    markers = Markers.count(reviews)
+    markers = Markers.count(reviews, GRAMMAR)
     assert (markers.polarity(markers.labels.index("1")), markers.polarity(markers.labels.index("0"))) == (1, -1)
-    assert not Markers.count(LABELLED).knows_sentiment
+    assert not Markers.count(LABELLED, GRAMMAR).knows_sentiment

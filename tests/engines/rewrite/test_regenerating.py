@@ -5,16 +5,19 @@ import pytest
 import spacy
 
 from spacy_smerti.core.edits import splice
-from spacy_smerti.engines.gru import propose
+from spacy_smerti.engines.gru import regenerate_sentences
+from spacy_smerti.engines.whole_texts import Part
 from spacy_smerti.lang.en.sentences import short_sentences
-from spacy_smerti.lang.en.text import Text
-from spacy_smerti.models.gru.words import split
+from spacy_smerti.lang.en.strings import split_words
+from spacy_smerti.lang.types import Source
 
 NLP = spacy.blank("en")
 
 
 class Writer:
     """A model that writes what a test tells it to, in lower case. It doesn't know "gnocchi", emoji or addresses."""
+
+    labels = ("hot", "cold")
 
     def __init__(self, write, longest=20):
         self.write, self.longest, self.inputs = write, longest, []
@@ -25,13 +28,13 @@ class Writer:
     def regenerate(self, sentences, targets, may_add):
         self.inputs += [" ".join(word.lower() if self.knows(word) else "UNK" for word in words) for words in sentences]
         written = map(self.write, self.inputs[-len(sentences) :], targets)
-        return [text and [None if word == "UNK" else word for word in split(text)] for text in written]
+        return [text and [None if word == "UNK" else word for word in split_words(text)] for text in written]
 
 
 def rewritten(string, writer, protect=None):
-    text = Text(NLP(string), protect)
+    text = Source(NLP(string), protect)
     sentences = short_sentences(text)
-    found = propose(writer, [(text, sentence, "target") for sentence in sentences])
+    found = regenerate_sentences(writer, [Part(text, sentence, 0, -1.0, 1) for sentence in sentences])
     for sentence, edits in zip(sentences, found, strict=True):
         assert all(sentence.start_char <= edit.start <= edit.end <= sentence.end_char for edit in edits)
         assert not any(text.fixed.overlaps(edit.start, edit.end) for edit in edits)
@@ -114,10 +117,10 @@ def test_a_long_sentence_is_rewritten_whole_in_pieces():
 
 
 def test_each_task_has_its_own_target_and_offsets_in_the_whole_text():
-    text = Text(NLP("It was fine. So was the fine tea."))
+    text = Source(NLP("It was fine. So was the fine tea."))
     first, second = short_sentences(text)
     writer = Writer(lambda words, target: words.replace("fine", target))
-    found = propose(writer, [(text, second, "hot"), (text, first, "cold")])
+    found = regenerate_sentences(writer, [Part(text, second, 0, -1.0, 1), Part(text, first, 1, -1.0, 0)])
     assert found == [[(24, 28, "hot", "fill")], [(7, 11, "cold", "fill")]]
 
 
@@ -141,4 +144,4 @@ def test_whatever_is_written_the_promises_hold():
             r"gnocchi|[().]|Blue Door|👩‍🍳|\$5|@chef", string
         )
         assert not re.search(r"UNK|shit|_num_|  | [,.)]|,[,.)]|\bi\b|^[^A-Z]|\. [a-z]|[ ,]$", result), result
-        assert set(split(result.lower())) <= {*split(string.lower()), *vocabulary, "an"}, result
+        assert set(split_words(result.lower())) <= {*split_words(string.lower()), *vocabulary, "an"}, result

@@ -14,10 +14,10 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_smerti import Edit, SmertiError
 from spacy_smerti.core.edits import splice
-from spacy_smerti.engines.markers import searching
-from spacy_smerti.engines.markers.rewriting import judge
-from spacy_smerti.lang.en.text import Text
-from spacy_smerti.models.exercises import tidy
+from spacy_smerti.engines.markers import search
+from spacy_smerti.engines.whole_texts import classify_texts
+from spacy_smerti.lang.en.strings import tidy
+from spacy_smerti.lang.types import Source
 
 TEXTS = [
     "The soup was cold and the waiter ignored us.",
@@ -77,8 +77,8 @@ def test_a_result_is_the_same_alone_in_a_batch_and_in_another_process(rewriter):
 
 def test_one_bad_text_costs_only_that_text(rewriter, monkeypatch, caplog):
     good = rewritten(rewriter)
-    marked_sites = searching.marked_sites
-    monkeypatch.setattr(searching, "marked_sites", lambda s: {}[0] if "plot" in s.span.text else marked_sites(s))
+    marked_sites = search.marked_sites
+    monkeypatch.setattr(search, "marked_sites", lambda s: {}[0] if "plot" in s.span.text else marked_sites(s))
     docs = list(rewriter.pipe(TEXTS, component_cfg=POSITIVE))
     assert [doc._.rewrite.status for doc in docs] == ["ok", "error", "not_turned", "ok", "already_target"]
     assert [doc._.rewritten for doc in docs] == [good[0], TEXTS[1], *good[2:]]
@@ -92,9 +92,9 @@ def test_a_text_longer_than_the_classifier_takes_is_handled_whole(rewrite, joint
 
 
 def test_the_final_check_reads_words_added_at_the_very_end(rewriter):
-    model, text = rewriter.get_pipe("attribute_rewriter").model, Text(rewriter.make_doc("The room was"))
+    model, text = rewriter.get_pipe("attribute_rewriter").model, Source(rewriter.make_doc("The room was"))
     endings = [[Edit(12, 12, f" {word}", "fill")] for word in ("awful", "lovely")]
-    assert judge(model, [(text, edits) for edits in endings]).argmax(1).tolist() == [0, 1]
+    assert classify_texts(model, [(text, edits) for edits in endings]).argmax(1).tolist() == [0, 1]
 
 
 def test_results_survive_a_docbin_and_a_pickle(rewriter):

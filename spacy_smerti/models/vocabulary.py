@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
-from ..exercises import WORD
+from ..core.tokens import TOKEN, WORD, is_word
 
-TOKEN = re.compile(rf"{WORD.pattern}|\S")
 # These ids have no spelling, so no text can be read as one, and none can be written.
 PAD, UNKNOWN, GAP, START, STOP = range(5)
 RESERVED = 5
@@ -59,7 +57,7 @@ class Vocabulary:
 
     def writable(self) -> list[bool]:
         """For each id, whether a fill may hold it: only words may."""
-        return [False] * RESERVED + [any(map(str.isalnum, spelling)) for spelling in self.spellings]
+        return [False] * RESERVED + [is_word(spelling) for spelling in self.spellings]
 
 
 def _fold(token: str) -> str:

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from ...core.edits import Offsets
-from ..batching import padded_batches
+from ..core.edits import Offsets
+from .batching import padded_batches
 
 MAX_SUBWORDS = 384
 
@@ -20,6 +20,7 @@ class ClassifierWeights:
         if report["missing_keys"]:
             # A bare encoder: it has no labels until it is trained.
             self.network.config.is_untrained = True
+        self.max_subwords = min(MAX_SUBWORDS, self.tokenizer.model_max_length)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -47,7 +48,7 @@ class ClassifierWeights:
         config.is_untrained, config.keeps_label_case = False, True
 
     def _encode(self, texts: Sequence[str]) -> dict:
-        limit = min(MAX_SUBWORDS, self.tokenizer.model_max_length)
+        limit = self.max_subwords
         return self.tokenizer(
             list(texts), truncation=True, max_length=limit, split_special_tokens=True, return_offsets_mapping=True
         )

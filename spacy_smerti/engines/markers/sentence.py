@@ -1,4 +1,4 @@
-"""One sentence's request, and the changes that are weighed for it."""
+"""A sentence with its markers' scores, and the changes that are weighed for it."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -7,20 +7,17 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from ...core.edits import Edit, Offsets, splice
-from ...lang.en.cues import Cue, read_cues
-from ...lang.en.seams import mend_seams
-from ...lang.en.text import Text
-from ...models.attributes.markers import Leans
-from ...models.exercises import tidy
+from ...lang.types import Cue, Source
+from ...models.attributes.markers import MarkerScores
 
 
 class Change(NamedTuple):
     """One way to alter one place, with its repairs."""
 
     edits: tuple[Edit, ...]
-    # What it loses in content and fluency, in the units of a candidate's score.
+    # What it loses in content and fluency, in the units of a hypothesis's score.
     cost: float
-    # The rest of the clause that it negates. A second change there would turn the meaning back.
+    # The rest of the clause that it negates. A second change there would flip the meaning back.
     scope: Offsets | None = None
 
     def clashes(self, other: "Change") -> bool:
@@ -32,13 +29,14 @@ class Change(NamedTuple):
 
 
 class Sentence:
-    def __init__(self, text: Text, span: Span, leans: Leans) -> None:
-        self.text, self.span, self.leans = text, span, leans
+    def __init__(self, text: Source, span: Span, scores: MarkerScores) -> None:
+        self.text, self.span, self.scores = text, span, scores
+        self.lang = text.lang
         self.start, self.end = span.start_char, span.end_char
 
     @cached_property
     def cues(self) -> list[Cue]:
-        cues = read_cues(self.text.string[self.start : self.end], self.start)
+        cues = self.lang.read_cues(self.text.string[self.start : self.end], self.start)
         return [cue for cue in cues if not self.text.fixed.overlaps(cue.start, cue.end)]
 
     def tokens(self, where: Cue | Offsets) -> Span | None:
@@ -55,12 +53,12 @@ class Sentence:
 
     def edits(self, changes: Iterable[Change]) -> list[Edit]:
         edits = sorted(edit for change in changes for edit in change.edits)
-        mended = [edit for edit in mend_seams(self.text, edits) if self.start <= edit.start and edit.end <= self.end]
+        mended = [e for e in self.lang.mend_seams(self.text, edits) if self.start <= e.start and e.end <= self.end]
         return [edit for edit in mended if edit.text != self.text.string[edit.start : edit.end]]
 
     def reading(self, changes: Iterable[Change]) -> str:
         """The sentence with the changes, as a model is shown it."""
-        return tidy(splice(self.text.string, self.edits(changes), self.start, self.end))
+        return self.lang.tidy(splice(self.text.string, self.edits(changes), self.start, self.end))
 
     def pieces(self, gaps: Sequence[Offsets], changes: Iterable[Change] = ()) -> list[str]:
         """The text around some gaps, with the changes that lie outside them."""
