@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from spacy.language import Language
-from spacy.util import get_package_path, is_package, load_config, minibatch, registry
+from spacy.util import get_package_path, is_package, load_config, minibatch
 
 from ..core.diffing import diff_edits
 from ..core.edits import Edit, splice
@@ -52,9 +52,8 @@ class Pipelines:
     def model_names(self) -> set[str]:
         kind = self.task.job
         pipes = [pipe for job in self.jobs.values() for pipe in _read_components(str(job.pipeline), kind)]
-        # A pipeline with none of our components is given the usual one. Asking the registry loads its entry point.
-        registry.factories.get(kind.factories[0])
-        usual = Language.get_factory_meta(kind.factories[0]).default_config or {}
+        # A pipeline with none of our components is given the usual one. Making a `Language` loads the factories.
+        usual = Language().get_factory_meta(kind.factories[0]).default_config or {}
         blocks = [block for pipe in pipes or [usual] for block in pipe.values() if isinstance(block, dict)]
         return {value for block in blocks for value in block.values() if isinstance(value, str)}
 

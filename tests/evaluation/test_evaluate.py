@@ -1,5 +1,7 @@
 import random
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -97,7 +99,10 @@ def test_a_pipeline_runs_its_samples_at_every_rate(evaluate, tiny_pipeline):
 
 def test_no_model_judges_its_own_text(evaluate, tiny_pipeline, tiny_model):
     assert "its own text" in evaluate(tiny_pipeline, options=["--content-judge", tiny_model], status=1).err
-    assert "its own text" in evaluate("fast", options=["--content-judge", "all-MiniLM-L6-v2"], status=1).err
+    # In a new process, where no pipeline has registered the factories yet.
+    flags = ["--cases=cases.jsonl", "--output=out", "--system=fast", "--content-judge=all-MiniLM-L6-v2"]
+    run = subprocess.run([sys.executable, "-m", "spacy_smerti.cli", "evaluate", *flags], capture_output=True, text=True)
+    assert "its own text" in run.stderr
 
 
 @pytest.mark.parametrize(
