@@ -35,7 +35,10 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser("evaluate", help=summary, description=summary, allow_abbrev=False)
     parser.set_defaults(run=run, stopped="Run it again to go on from the last finished system.")
     add = parser.add_argument
-    cases = "rows of text, entity, mask_rate, domain and pos; for rewriters, of text, target, label and references"
+    cases = (
+        "rows of text, entity, mask_rate, domain and pos; for rewriters, of text, target, label and references; "
+        "to check which words change, with no judge, of text, entity, old, stale, free and kind"
+    )
     add("--cases", type=Path, required=True, metavar="FILE", help=cases)
     add("--output", type=Path, required=True, metavar="DIR", help="for report.html, results.json and outputs/")
     add(
@@ -81,7 +84,7 @@ def run(options: Namespace, results: IO[bytes]) -> None:
     use_gpu(gpu_id)
     found = Trial(task, systems, options.output, titled_bar, options.samples, options.seed).run()
     tables = [_describe(each["overall"], task.printed, 1 if task.in_percent else 3) for each in found["comparisons"]]
-    results.write("\n".join(tables).encode())
+    results.write("\n".join([*tables, *map(aligned, task.tables(found))]).encode())
     for name, counts in found["statuses"].items():
         say(f"{name}: {', '.join(f'{count:,} {status}' for status, count in counts.items())}")
     say(f"The report is {options.output / REPORT}.")

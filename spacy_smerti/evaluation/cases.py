@@ -1,5 +1,6 @@
 """Reading a case's fields, and drawing the cases for the test entities as the paper does."""
 
+import json
 import logging
 import random
 import re
@@ -12,6 +13,7 @@ from typing import Any
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 from ..files import Row, read_rows
+from ..files.rows import is_missing
 from ..training.sources import Record
 from .texts import WORD, grammar
 
@@ -39,6 +41,24 @@ def blaming(path: Path, row: Row) -> Iterator[None]:
 def read_words(row: Row, name: str) -> str | None:
     value = row.get(name)
     return None if value is None else str(value).strip()
+
+
+def read_nested(row: Row, name: str) -> Any:
+    """A table's cell holds a list or a mapping as JSON."""
+    value = row.get(name)
+    if isinstance(value, str) and value.lstrip().startswith(("[", '{"', "{}")):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            raise SmertiError(f'"{name}" starts like JSON, but is not JSON. Write lists as ["One", "Two"].') from None
+    return None if is_missing(value) else value
+
+
+def read_texts(name: str, value: Any) -> tuple[str, ...]:
+    given = [each for each in (value if isinstance(value, list) else [value]) if not is_missing(each)]
+    if not all(isinstance(each, str) for each in given):
+        raise SmertiError(f'"{name}" holds something other than text. Give a text, or a list of texts.')
+    return tuple(given)
 
 
 def draw_cases(

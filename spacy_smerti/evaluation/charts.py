@@ -1,12 +1,11 @@
-"""A bar chart with intervals, as SVG."""
+"""The report's charts, as SVG."""
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from .markup import safe
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers, and two more.
-COLOURS = ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#e0d030", "#888888", "#7a4fb5", "#8a5a2b")
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 560, 250, 34, 8, 26
 _MAX_BAR = 26
 
@@ -41,8 +40,42 @@ def bar_chart(
                 f'fill="{colours[system]}"><title>{safe(system)}: {estimate["mean"]:{mean_format}}</title></rect>'
                 f'<path class="interval" d="M{left + 0.45 * width:.1f} {y(estimate["low"])}V{y(estimate["high"])}"/>'
             )
+    return _svg(title, shapes)
+
+
+def trade_off_chart(
+    curves: Mapping[str, Sequence[Mapping[str, Any]]], colours: Mapping[str, str], marked: float
+) -> str:
+    """A line for each system through its thresholds. The `marked` one has the large dot."""
+    left, right, bottom = _LEFT + 20, _WIDTH - 14, _HEIGHT - _BOTTOM - 14
+
+    def place(kept: float, share_right: float) -> tuple[float, float]:
+        return round(left + (right - left) * kept, 1), round(bottom - (bottom - _TOP) * share_right, 1)
+
+    shapes = [
+        f'<text x="{(left + right) / 2}" y="{_HEIGHT - 3}" text-anchor="middle">'
+        f"Share kept (large dot: a score of at least {marked})</text>"
+        f'<text transform="translate(12 {bottom / 2}) rotate(-90)" text-anchor="middle">Share right</text>'
+    ]
+    for tick in (fifths / 5 for fifths in range(6)):
+        x, y = place(tick, tick)
+        shapes.append(
+            f'<path class="grid" d="M{left} {y}H{right}M{x} {_TOP}V{bottom}"/>'
+            f'<text x="{left - 6}" y="{y + 4}" text-anchor="end">{tick:.1f}</text>'
+            f'<text x="{x}" y="{bottom + 16}" text-anchor="middle">{tick:.1f}</text>'
+        )
+    for system, points in curves.items():
+        dots = [(point, *place(point["kept"], point["right"])) for point in points if point["kept"]]
+        line = " ".join(f"{x},{y}" for _, x, y in dots)
+        shapes.append(f'<polyline points="{line}" fill="none" stroke="{colours[system]}" stroke-width="2"/>')
+        shapes += [
+            f'<circle cx="{x}" cy="{y}" r="{6 if point["threshold"] == marked else 3}" fill="{colours[system]}">'
+            f"<title>{safe(system)}, from {point['threshold']}: {point['kept']:.2f} kept, {point['right']:.2f} right"
+            "</title></circle>"
+            for point, x, y in dots
+        ]
+    return _svg("Share kept against share right", shapes)
+
+
+def _svg(title: str, shapes: Sequence[str]) -> str:
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{safe(title)}">{"".join(shapes)}</svg>'
-
-
-def colours_for(systems: Sequence[str]) -> dict[str, str]:
-    return {system: COLOURS[place % len(COLOURS)] for place, system in enumerate(systems)}

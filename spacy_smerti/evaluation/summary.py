@@ -74,5 +74,5 @@ def _draw(line_keys: Sequence[tuple], seed: int) -> numpy.ndarray:
 
 
 def _estimate(draws: numpy.ndarray) -> dict[str, float]:
-    low, high = numpy.percentile(draws[1:], INTERVAL)
+    low, high = numpy.nanpercentile(draws[1:], INTERVAL)
     return {"mean": round(float(draws[0]), 6), "low": round(float(low), 6), "high": round(float(high), 6)}

@@ -13,7 +13,8 @@ from ..core.diffing import diff_edits
 from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
 from ..core.settings import PRESETS
-from ..files import Row, read_rows
+from ..files import Row, parse_number, read_rows
+from ..files.rows import is_missing
 from ..jobs.driver import Driver
 from ..jobs.labels import match_label, read_label
 from ..jobs.loading import DEFAULT_PIPELINE
@@ -123,7 +124,8 @@ class OutputFile:
             if stated is not None and str(stated).strip() != getattr(case, name).strip():
                 raise SmertiError(f"its {name} is not that of its case. Keep the cases' order.")
         edits = _stated_edits(row, case.text) or find_edits(case.text, row.text, getattr(case, "entity", ""))
-        return self.task.output(kind.outcome(row.text, status, edits, str(row.get("masked") or row.text)))
+        outcome = kind.outcome(row.text, status, edits, str(row.get("masked") or row.text))
+        return self.task.output(outcome._replace(score=_read_score(row)))
 
 
 def parse_systems(specs: Sequence[str], task: EvaluationTask, gpu_id: int | None) -> dict[str, System]:
@@ -199,6 +201,14 @@ def _find_pipelines(what: str, cases: Sequence[Any]) -> dict[Any, str]:
 
 def _unanswered(task: EvaluationTask, case: Any, status: str = UNSUPPORTED) -> Output:
     return task.output(task.job.outcome(case.text, status))
+
+
+def _read_score(row: Row) -> float | None:
+    value = row.get("smerti_score")
+    score = parse_number(value)
+    if not is_missing(value) and (score is None or not 0 <= score <= 1):
+        raise SmertiError(f"smerti_score is {value!r}. Give a number from 0 to 1, or nothing.")
+    return score
 
 
 def _stated_edits(row: Row, text: str) -> list[Edit] | None:

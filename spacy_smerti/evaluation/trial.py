@@ -20,7 +20,7 @@ from .report import Report
 from .saving import digest, remembered, write_json, write_table, write_whole
 from .summary import compare
 from .systems import UNSUPPORTED, System
-from .tasks.base import EvaluationTask, LineScores, Output
+from .tasks.base import EvaluationTask, LineScores, Output, Outputs, Scores
 
 RESULTS, REPORT, OUTPUTS = "results.json", "report.html", "outputs"
 # Outputs between two steps of the progress bar. Fewer would leave the judges' batches half empty.
@@ -28,9 +28,6 @@ BATCH_LINES = 256
 
 # Given a title and a total, opens a bar whose `update(count)` is called as work is done.
 Progress = Callable[[str, int], AbstractContextManager[Any]]
-Outputs = dict[str, list[Output]]
-# For each system, from the index of each case that it took to its measures.
-Scores = dict[str, dict[int, LineScores]]
 
 
 @dataclass
@@ -54,7 +51,7 @@ class Trial:
             "task": self.task.name,
             "cases": len(cases),
             "judges": self.task.judges.names,
-            **self.task.pool([line for own in scores.values() for line in own.values()]),
+            **self.task.conclude(outputs, scores),
             "seed": self.seed,
             "statuses": {name: Counter(each["status"] for each in own[: len(cases)]) for name, own in outputs.items()},
             "comparisons": compare(cases, scores, self.seed, type(self.task)),
@@ -103,7 +100,8 @@ class Trial:
                     )
 
     def _write(self, name: str, requests: Sequence[Any]) -> list[Output]:
-        self.task.judges.load()
+        if self.task.judges.names:
+            self.task.judges.load()
         outputs = {}
         with self.progress(f"{name}: writing", len(requests)) as bar:
             for index, output in self.systems[name].run(requests):

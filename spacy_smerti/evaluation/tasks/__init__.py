@@ -8,11 +8,12 @@ from typing import Any
 from ...core.errors import SmertiError
 from ...files import read_rows
 from ..cases import MAX_CASES
+from .adapt import AdaptEvaluation
 from .base import EvaluationTask
 from .exchange import ExchangeEvaluation
 from .rewrite import RewriteEvaluation
 
-TASKS: tuple[type[EvaluationTask], ...] = (RewriteEvaluation, ExchangeEvaluation)
+TASKS: tuple[type[EvaluationTask], ...] = (AdaptEvaluation, RewriteEvaluation, ExchangeEvaluation)
 
 
 def read_task(path: Path, options: Mapping[str, Any]) -> EvaluationTask:

@@ -17,6 +17,9 @@ from ..judges import Judges
 Output = dict[str, Any]
 # The measures of one case's output, or the counts that they are made from.
 LineScores = dict[str, Any]
+Outputs = dict[str, list[Output]]
+# For each system, from the index of each case that it took to its measures.
+Scores = dict[str, dict[int, LineScores]]
 Results = Mapping[str, Any]
 
 
@@ -75,7 +78,7 @@ class EvaluationTask:
         return None
 
     def output(self, outcome: Outcome, returned: Outcome | None = None) -> Output:
-        return outcome.columns
+        return outcome.columns | {"smerti_score": outcome.shown_score}
 
     def score_lines(self, lines: Sequence[tuple[Any, Output]]) -> list[LineScores]:
         raise NotImplementedError
@@ -85,8 +88,8 @@ class EvaluationTask:
         """From how often each draw holds each line, each figure in each draw. The first ranks the systems."""
         raise NotImplementedError
 
-    def pool(self, lines: Sequence[LineScores]) -> dict[str, Any]:
-        """Finish the scores that depend on every system's lines, and give what the results should say of that."""
+    def conclude(self, outputs: Outputs, scores: Scores) -> dict[str, Any]:
+        """Finish the scores that depend on every system's lines, and give the task's own part of the results."""
         return {}
 
     def variations(self, case: Any) -> list[Any]:
@@ -100,6 +103,14 @@ class EvaluationTask:
     def show_sample(self, sample: Mapping[str, Any]) -> tuple[str, str, Sequence[str], dict[str, list[str]]]:
         """Its title and a note as text; then the headings of a table and each system's cells, as HTML."""
         raise NotImplementedError
+
+    def tables(self, results: Results) -> list[list[list[str]]]:
+        """More to print, each as rows of cells."""
+        return []
+
+    def sections(self, results: Results) -> dict[str, str]:
+        """More for the report: from each title to its HTML."""
+        return {}
 
     def terms(self, results: Results) -> list[tuple[str, str]]:
         """What ends the report's glossary."""

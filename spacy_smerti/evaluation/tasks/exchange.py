@@ -17,7 +17,7 @@ from ..cases import RATES, read_words
 from ..judges import CONTENT, FLUENCY, TONE, Judges
 from ..markup import marked_output, safe
 from ..metrics.exchange import ExchangeLine, Scale, check_scale, pooled_scale, scaled_slor, score_lines, stes
-from .base import EvaluationTask, LineScores, Measure, Output, Results
+from .base import EvaluationTask, LineScores, Measure, Output, Outputs, Results, Scores
 from .rewrite import RewriteEvaluation
 
 MEASURES = {
@@ -106,7 +106,8 @@ class ExchangeEvaluation(EvaluationTask):
         means = {name: draws @ [line[name] for line in lines] / draws.sum(axis=1) for name in lines[0]}
         return {"stes": stes(means["spa"], means["slor"], means["css"]), **means}
 
-    def pool(self, lines: Sequence[LineScores]) -> dict[str, Any]:
+    def conclude(self, outputs: Outputs, scores: Scores) -> dict[str, Any]:
+        lines = [line for own in scores.values() for line in own.values()]
         raw = [line["slor"] for line in lines]
         scale = self._scale or pooled_scale(raw)
         for line, scaled in zip(lines, scaled_slor(raw, scale).tolist(), strict=True):

@@ -1,6 +1,5 @@
 """Attribute rewriting. A case is a text and a target, perhaps with the text's own label and reference rewrites."""
 
-import json
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,9 +7,10 @@ from typing import Any, NamedTuple
 
 from ...core.errors import SmertiError
 from ...files import Row
-from ...files.rows import find_field, is_missing
+from ...files.rows import find_field
 from ...jobs.labels import read_label
 from ...jobs.task_kinds import REWRITING, Outcome
+from ..cases import read_nested, read_texts
 from ..judges import FLUENCY, AttributeJudge, Judges
 from ..markup import marked_output, safe
 from ..metrics.rewrite import figures, score_lines
@@ -96,13 +96,14 @@ class RewriteEvaluation(EvaluationTask):
         target = read_label(row, "target")
         if target is None:
             raise SmertiError('the case has no "target". Give each a text and a target.')
-        return RewriteCase(row.text, target, read_label(row, "label"), _references(row))
+        references = read_texts("references", read_nested(row, "references"))
+        return RewriteCase(row.text, target, read_label(row, "label"), references)
 
     def way_back(self, case: RewriteCase, new_text: str) -> Mapping[str, Any] | None:
         return {"text": new_text, "target": case.label} if case.label else None
 
     def output(self, outcome: Outcome, returned: Outcome | None = None) -> Output:
-        return outcome.columns | {"round_trip": returned and returned.text}
+        return super().output(outcome) | {"round_trip": returned and returned.text}
 
     def score_lines(self, lines: Sequence[tuple[RewriteCase, Output]]) -> list[LineScores]:
         return score_lines(lines, self.judges)
@@ -115,17 +116,3 @@ class RewriteEvaluation(EvaluationTask):
         title = f"From {sample['label']} to" if sample["label"] else "To"
         about = f"References: {' | '.join(sample['references'])}" if sample["references"] else ""
         return f"{title} {sample['target']}", about, ["Rewrite", "Rewritten back"], rows
-
-
-def _references(row: Row) -> tuple[str, ...]:
-    value = row.get("references")
-    if isinstance(value, str) and value.lstrip().startswith("["):
-        # A table's cell holds a list as JSON.
-        try:
-            value = json.loads(value)
-        except (ValueError, RecursionError):
-            raise SmertiError('"references" starts like a list, but is not JSON. Write ["One.", "Two."].') from None
-    given = [each for each in (value if isinstance(value, list) else [value]) if not is_missing(each)]
-    if not all(isinstance(each, str) for each in given):
-        raise SmertiError('"references" holds something other than text. Give a text, or a list of texts.')
-    return tuple(given)

@@ -101,6 +101,8 @@ class English:
     space_tokens = staticmethod(measuring.space_tokens)
     unigram_probability = staticmethod(measuring.unigram_probability)
     possible_lemmas = staticmethod(measuring.possible_lemmas)
+    stem = staticmethod(measuring.stem)
+    is_repairable = staticmethod(measuring.is_repairable)
     entity_phrases = staticmethod(measuring.entity_phrases)
     spoils_entity = staticmethod(measuring.spoils_entity)
     polarity = staticmethod(lexicon.polarity)

@@ -7,7 +7,7 @@ from typing import Any
 import wordfreq
 
 from .lexicon import RAREST, is_offensive, look_up
-from .wordlists import ARTICLES
+from .wordlists import ARTICLES, POSSESSIVES, word_set
 
 # What is written against the word before it, and is a token of its own.
 _ATTACHED = re.compile(r"[.,!?;:]+|(?:n't|'s|'m|'re|'ve|'ll|'d)\b")
@@ -18,6 +18,15 @@ _KIND_OF_PHRASE = {
     **dict.fromkeys(["VB RP", "VB NN", "VB NNS", "VB DT NN"], "verb"),
     "RB JJ": "adjective",
 }
+# What grammar repair may add, drop or change.
+_REPAIRABLE = (
+    ARTICLES
+    | POSSESSIVES
+    | word_set("this that these those some any one he him she it they them")
+    | word_set("am is are was were be s has have had do does did")
+    | word_set("across at by down for from in into of off on out over through to under up with")
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|e[ds]?|s)$")
 
 
 def normalise(text: str) -> str:
@@ -37,6 +46,16 @@ def unigram_probability(word: str) -> float:
 
 def possible_lemmas(word: str) -> frozenset[str]:
     return look_up(word.removesuffix("'s")).lemmas
+
+
+def stem(word: str) -> str:
+    """The same for a noun's or a verb's forms, regular or not. Endings go too, as the dictionary lacks many words."""
+    tags = look_up(word).tags
+    return _ENDING.sub("", tags.get("NN") or tags.get("NNS") or tags.get("VBD") or tags.get("VBG") or word)
+
+
+def is_repairable(word: str) -> bool:
+    return word in _REPAIRABLE
 
 
 def entity_phrases(run: Sequence[Any]) -> Iterator[tuple[str, Sequence[Any]]]:
