@@ -7,7 +7,7 @@ from ..core.errors import SmertiError
 from ..files import Row
 from ..files.reader import STANDARD_STREAM
 from ..files.rows import SURROGATE, with_text
-from ..files.writers import JsonLinesWriter, Record
+from ..files.writers import JsonLinesWriter, OutputRow
 from ..jobs.layout import Layout
 from ..jobs.paths import check_paths
 from ..jobs.task import Task
@@ -32,7 +32,7 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
             say(f"smerti: warning: the result scored {result.shown_score}, under {LOW_SCORE}.{advice}")
         if options.json:
             added = Layout(task, options.prefix).added(result, row, 1, variant, None)
-            output.write(JsonLinesWriter().encode(Record(row, added, result.text), is_first=False).data)
+            output.write(JsonLinesWriter().encode(OutputRow(row, added, result.text), is_first=False).data)
             continue
         output.write(f"{result.text}\n".encode())
         if result.status != "ok":

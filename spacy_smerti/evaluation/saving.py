@@ -11,7 +11,7 @@ from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from ..files import Row
 from ..files.formats import format_from_name
-from ..files.writers import Record, TableWriter, make_writer, to_utf8
+from ..files.writers import OutputRow, TableWriter, make_writer, to_utf8
 
 FORMAT = 1
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl")
@@ -69,7 +69,7 @@ def write_table(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     writer = make_writer(table_format(path), "jsonl", [])
     if isinstance(writer, TableWriter):
         writer.columns = {column: column for column in rows[0]}
-    lines = [writer.encode(Record(Row(0), dict(row), ""), is_first=not i).data for i, row in enumerate(rows)]
+    lines = [writer.encode(OutputRow(Row(0), dict(row), ""), is_first=not i).data for i, row in enumerate(rows)]
     converted = io.BytesIO()
     writer.convert(io.BytesIO(b"".join([writer.start(), *lines, writer.end()])), converted)
     write_whole(path, converted.getvalue())

@@ -1,4 +1,7 @@
-"""From bytes to lines of text: gzip, the encoding, line ends and the limit on a line's length."""
+"""From bytes to lines of text: gzip, the encoding, line ends and the limit on a line's length.
+
+A detector such as charset-normalizer takes short Western text for Chinese, and UTF-8 with one bad byte for Arabic.
+"""
 
 import codecs
 import gzip

@@ -65,7 +65,10 @@ def _could_be_separate_rows(lines: Sequence[Line], cells: Sequence[str]) -> bool
 
 
 def find_delimiter(lines: Sequence[Line], text_fields: Sequence[str], delimiters: str = DELIMITERS) -> str | None:
-    """The delimiter that gives the widest header with a text column; the earliest of those that tie."""
+    """The delimiter that gives the widest header with a text column; the earliest of those that tie.
+
+    Sniffers go by regularity, and so take the commas in texts, or the bars in a column of tags, for the delimiter.
+    """
     widths = {}
     for delimiter in delimiters:
         rows = [record.cells for record in _split_records(lines, delimiter, padded=True)]

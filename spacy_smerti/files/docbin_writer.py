@@ -14,7 +14,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from .docbins import pack_doc, unpack_doc
-from .writers import Encoded, Record, Writer, to_json, to_utf8
+from .writers import Encoded, OutputRow, Writer, to_json, to_utf8
 
 ROW_KEY = "spacy_smerti.row"
 ROW_FORMAT = 1
@@ -27,7 +27,7 @@ _MAX_DIGITS = 18
 class DocBinWriter(Writer):
     is_streamable = False
 
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         doc = unpack_doc(record.doc, Vocab()) if record.doc else _tokenize(record.text)
         columns = json.loads(
             to_utf8(to_json(record.row.fields | record.added)),

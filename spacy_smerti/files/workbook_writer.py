@@ -15,7 +15,7 @@ import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.writer.excel import ExcelWriter
 
-from .writers import Encoded, Record, TableWriter, to_text
+from .writers import Encoded, OutputRow, TableWriter, to_text
 
 # Excel's limits. openpyxl would cut a longer cell without a word.
 MAX_CELL_LENGTH = 32_767
@@ -36,7 +36,7 @@ class WorkbookWriter(TableWriter):
     def start(self) -> bytes:
         return _line(list(self.columns.values()))
 
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         values = record.row.fields | record.added
         note = f"were bad and too long for a cell, and are cut at {MAX_CELL_LENGTH:,} characters"
         return Encoded(_line([values.get(key) for key in self.columns]), note if self.misfit(values) else None)

@@ -18,8 +18,8 @@ _LINE_BREAK = re.compile(r"\r\n|[\r\n]")
 _JSON_LINE_BREAK = re.compile(r"[\r\n]\s*")
 
 
-class Record(NamedTuple):
-    """An output row: the input row, and what is added to it."""
+class OutputRow(NamedTuple):
+    """The input row, and what is added to it."""
 
     row: Row
     added: dict[str, Any]
@@ -46,7 +46,7 @@ class Writer:
     def start(self) -> bytes:
         return b""
 
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         raise NotImplementedError
 
     def end(self) -> bytes:
@@ -84,14 +84,14 @@ def to_utf8(text: str) -> bytes:
 class TextWriter(Writer):
     has_columns = False
 
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         line, breaks = _LINE_BREAK.subn(" ", record.text or record.row.raw or "")
         note = "had line breaks, written as spaces to keep one text a line; other formats keep them"
         return Encoded(to_utf8(line + "\n"), note if breaks else None)
 
 
 class JsonLinesWriter(Writer):
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         return Encoded(_json_object(record) + b"\n")
 
 
@@ -99,14 +99,14 @@ class JsonWriter(Writer):
     def start(self) -> bytes:
         return b"["
 
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         return Encoded((b"\n" if is_first else b",\n") + _json_object(record))
 
     def end(self) -> bytes:
         return b"\n]\n"
 
 
-def _json_object(record: Record) -> bytes:
+def _json_object(record: OutputRow) -> bytes:
     row = record.row
     if row.fields and row.raw:
         # Parsing and writing again would respell numbers, and round the long ones.
@@ -134,7 +134,7 @@ class DelimitedWriter(TableWriter):
         labels = list(self.columns.values())
         return self._line(labels if self._from_delimited else [self._as_plain_text(label) for label in labels])
 
-    def encode(self, record: Record, is_first: bool) -> Encoded:
+    def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         values = record.row.fields | record.added
         cells = [to_text(values.get(key)) for key in self.columns]
         # The other columns of a CSV file may be formulas on purpose, and are no more so for being copied.

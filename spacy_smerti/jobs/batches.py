@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..core.errors import SmertiError
 from ..files import Row
 from ..files.docbins import pack_doc
-from ..files.writers import Record, Writer
+from ..files.writers import OutputRow, Writer
 from .layout import Layout, bad_row_status, check_row, read_orders
 from .task_kinds import Order, Outcome
 
@@ -127,7 +127,7 @@ class Work:
     def _add(self, done: Done, item: Item, result: Outcome, variant: int) -> None:
         added = self.layout.added(result, item.row, item.number, variant, item.problem)
         is_first = item.number == 1 and not done.statuses
-        data, note = self.writer.encode(Record(item.row, added, result.text, result.doc), is_first)
+        data, note = self.writer.encode(OutputRow(item.row, added, result.text, result.doc), is_first)
         done.output += data
         done.statuses[result.status] += 1
         done.scores.update(scored=int(result.score is not None), low=int(result.has_low_score))

@@ -40,7 +40,7 @@ def partial_folder(output: Path) -> Path:
     return output.with_name(output.name + ".partial")
 
 
-class Checkpoint:
+class JobCheckpoint:
     """Only what `state.json` vouches for counts: whatever a kill or a full disk left beyond that is cut off."""
 
     def __init__(self, folder: Path, description: dict[str, Any], *, resume: bool) -> None:
@@ -55,7 +55,7 @@ class Checkpoint:
         self._resume = resume
         self._lock = FileLock(folder / "lock", timeout=0)
 
-    def __enter__(self) -> Checkpoint:
+    def __enter__(self) -> JobCheckpoint:
         if self.folder.exists() and not (self.folder.is_dir() and set(os.listdir(self.folder)) <= _OWN_FILES):
             raise SmertiError(f"{self.folder} is where this job would keep its progress. Move it, or rename --output.")
         self.folder.mkdir(exist_ok=True)

@@ -14,7 +14,7 @@ from ..core.edits import Edit
 from ..files.writers import Writer
 from ..review import ReviewPage
 from .batches import Done
-from .checkpoint import Checkpoint, Progress, partial_folder
+from .checkpoint import JobCheckpoint, Progress, partial_folder
 
 
 class Output(NamedTuple):
@@ -27,7 +27,7 @@ def file_output(
     name: str, writer: Writer, page: ReviewPage | None, description: dict[str, Any], *, resume: bool, as_folder: bool
 ) -> Iterator[Output]:
     path = Path(name).resolve()
-    with Checkpoint(partial_folder(path), description, resume=resume) as checkpoint:
+    with JobCheckpoint(partial_folder(path), description, resume=resume) as checkpoint:
 
         def append(done: Done) -> None:
             checkpoint.append(_started(done, writer, checkpoint.progress))

@@ -64,7 +64,7 @@ def test_a_rows_own_target_is_used_and_an_unknown_one_costs_only_its_row(smerti)
     Path("in.csv").write_text("Text;Target\n" + "".join(f"{TEXT};{target}\n" for target in targets))
     assert smerti("--input", "in.csv", "--output", "out.csv").code == 0
     rows = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
-    assert list(rows[0]) == ["Text", "Target", *COLUMNS, "error", "raw_row"]
+    assert list(rows[0]) == ["Text", "Target", *COLUMNS[:-1], "error", "raw_row", "smerti_score"]
     assert [row["status"] for row in rows] == ["ok", "already_target", "no_target", "error"]
     assert [row["rewritten"] == TEXT for row in rows] == [False, True, True, True]
     assert rows[3]["error"].startswith("line 5:") and "negative, positive" in rows[3]["error"]

@@ -162,6 +162,25 @@ def test_windows_1252_is_noticed_far_into_a_file(read, caplog):
     assert "Windows-1252" in caplog.text
 
 
+@pytest.mark.parametrize("text", ["It’s great", "café", "The pizza in São Paulo", "€5 … nice™"])
+def test_short_windows_1252_is_not_taken_for_another_encoding(read, text):
+    assert outcomes(read("in.txt", text.encode("cp1252"))) == [text]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["text;tags\nNice room, but noisy;room|view|bed\n", "Reviews, spring\ntext\tstars\nNice room, but noisy\t1\n"],
+)
+def test_marks_in_cells_or_a_title_are_not_taken_for_the_delimiter(read, content):
+    assert outcomes(read("in.csv", content)) == ["Nice room, but noisy"]
+
+
+def test_a_json_list_keeps_a_rows_spelling_and_its_faults_cost_only_that_row(read):
+    first, second = read("in.json", '[{"text": "a", "n": NaN, "m": 1.50e2},\n{"text": "a", "text": "b"}]')
+    assert (first.text, first.raw) == ("a", '{"text": "a", "n": NaN, "m": 1.50e2}')
+    assert second.line == 2 and "twice" in second.problem
+
+
 def test_quoted_line_breaks_are_kept_and_rows_know_their_first_line(read):
     rows = read("in.csv", 'id,text\r\n1,"one\r\n\r\ntwo"\r\n2,three\r\n')
     assert [(row.line, row.text) for row in rows] == [(2, "one\r\n\r\ntwo"), (5, "three")]
