@@ -64,9 +64,9 @@ def add_command(commands: Any) -> None:
 
 
 def run(options: Namespace, results: IO[bytes]) -> None:
+    from ..evaluation.comparison import OUTPUTS, REPORT, RESULTS, Comparison
     from ..evaluation.systems import OutputFile, find_systems, parse_systems
     from ..evaluation.tasks import read_task
-    from ..evaluation.trial import OUTPUTS, REPORT, RESULTS, Trial
     from ..jobs.loading import use_gpu
 
     gpu_id = options.gpu_id if options.gpu_id >= 0 else None
@@ -82,7 +82,7 @@ def run(options: Namespace, results: IO[bytes]) -> None:
     except OSError as error:
         raise SmertiError(f"Can't make the folder {options.output}: {error.strerror}. Choose another.") from error
     use_gpu(gpu_id)
-    found = Trial(task, systems, options.output, titled_bar, options.samples, options.seed).run()
+    found = Comparison(task, systems, options.output, titled_bar, options.samples, options.seed).run()
     tables = [_describe(each["overall"], task.printed, 1 if task.in_percent else 3) for each in found["comparisons"]]
     results.write("\n".join([*tables, *map(aligned, task.tables(found))]).encode())
     for name, counts in found["statuses"].items():

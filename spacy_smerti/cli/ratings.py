@@ -34,9 +34,9 @@ def add_command(commands: Any) -> None:
 
 
 def _export(options: Namespace, results: IO[bytes]) -> None:
+    from ..evaluation.comparison import OUTPUTS, RESULTS
     from ..evaluation.ratings import KEY, SHEETS, export_sheets
     from ..evaluation.saving import read_json
-    from ..evaluation.trial import OUTPUTS, RESULTS
 
     found = read_json(options.evaluation / RESULTS, "statuses", made_by="smerti evaluate")
     if found.get("task") == "rewrite":

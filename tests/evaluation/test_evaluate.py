@@ -8,8 +8,8 @@ import pytest
 import srsly
 
 from spacy_smerti.core.edits import splice
+from spacy_smerti.evaluation.comparison import Comparison
 from spacy_smerti.evaluation.systems import find_edits
-from spacy_smerti.evaluation.trial import Trial
 
 CASES = [
     {"text": "The pizza was <b>great</b>.", "entity": "soup", "mask_rate": 0.2, "pos": "noun", "domain": "<i>food"},
@@ -62,7 +62,7 @@ def test_a_fixed_scale_does_not_depend_on_the_other_systems(evaluate):
 
 
 def test_finished_systems_are_not_redone(evaluate, monkeypatch):
-    score = Trial._score
+    score = Comparison._score
 
     def stop_at_the_second(self, name, outputs):
         if name == "partial":
@@ -75,7 +75,7 @@ def test_finished_systems_are_not_redone(evaluate, monkeypatch):
         )
 
     with monkeypatch.context() as patch:
-        patch.setattr(Trial, "_score", stop_at_the_second)
+        patch.setattr(Comparison, "_score", stop_at_the_second)
         assert "Run it again" in evaluate("good.jsonl", "partial.jsonl", status=130).err
     assert work() == ["partial: scoring"]
     report = Path("out/report.html").read_bytes()

@@ -31,7 +31,7 @@ Progress = Callable[[str, int], AbstractContextManager[Any]]
 
 
 @dataclass
-class Trial:
+class Comparison:
     task: EvaluationTask
     systems: Mapping[str, System]
     folder: Path
