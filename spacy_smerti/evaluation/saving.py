@@ -11,7 +11,8 @@ from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from ..files import Row
 from ..files.formats import format_from_name
-from ..files.writers import OutputRow, TableWriter, make_writer, to_utf8
+from ..files.output_formats import make_writer
+from ..files.writers import OutputRow, TableWriter, to_utf8
 
 FORMAT = 1
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl")

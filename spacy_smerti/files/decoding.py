@@ -32,6 +32,8 @@ _MARKS = {
 _NOT_WESTERN = re.compile(
     r"[À-ÿ]{4}|[^\x00-\x7f\xa0‘-”…–—•]{5}|[a-zß-öø-ÿ][À-ÖØ-ÞŠŒŽŸ]|[A-Za-z][ƒ†‡ˆ‰˜¤¦¨¬¯¸‚„¹³][a-z]|[ƒ¤¦¨¬¯¸][À-ÿ]|â€"
 )
+# A character that several bytes decoded to, which shows that the file is UTF-8.
+_MULTI_BYTE = re.compile(r"[^\x00-\x7f\ud800-\udfff]")
 _KEEP_BYTES = "spacy_smerti.keep_bytes"
 
 
@@ -104,10 +106,9 @@ class TextSource:
 
     def repair(self, text: str) -> tuple[str, str | None]:
         """Deal with any bytes that didn't decode: the text, and why it can't be trusted, if it can't."""
-        if text.isascii():
-            return text, None
         if not SURROGATE.search(text):
-            self._may_be_windows &= self._warned
+            if self._may_be_windows and not self._warned and _MULTI_BYTE.search(text):
+                self._may_be_windows = False
             return text, None
         if self._may_be_windows and (western := _as_windows_1252(text)):
             if not self._warned:
@@ -136,5 +137,4 @@ def _as_windows_1252(text: str) -> str | None:
         western = text.encode("utf-8", "surrogateescape").decode("cp1252")
     except UnicodeError:
         return None
-    is_partly_utf8 = not SURROGATE.sub("", text).isascii()
-    return None if is_partly_utf8 or _NOT_WESTERN.search(western) else western
+    return None if _MULTI_BYTE.search(text) or _NOT_WESTERN.search(western) else western

@@ -153,19 +153,3 @@ class DelimitedWriter(TableWriter):
         # The csv module quotes a carriage return only when its own line end has one.
         csv.writer(buffer, delimiter=self._delimiter, lineterminator="\r\n").writerow(cells)
         return to_utf8(buffer.getvalue().removesuffix("\r\n") + "\n")
-
-
-def make_writer(format: str, input_format: str, text_fields: Sequence[str], formula_guard: bool = True) -> Writer:
-    if format == "xlsx":
-        from .workbook_writer import WorkbookWriter
-
-        return WorkbookWriter()
-    if format == "spacy":
-        from .docbin_writer import DocBinWriter
-
-        return DocBinWriter()
-    if format in ("csv", "tsv"):
-        delimiter = "," if format == "csv" else "\t"
-        from_delimited = input_format in ("csv", "tsv")
-        return DelimitedWriter(delimiter, text_fields, guard=formula_guard, from_delimited=from_delimited)
-    return {"text": TextWriter, "json": JsonWriter, "jsonl": JsonLinesWriter}[format]()

@@ -11,8 +11,9 @@ from typing import IO, Any
 from ..core.errors import SmertiError
 from ..files import Row, RowReader
 from ..files.formats import FORMATS, format_from_name
+from ..files.output_formats import make_writer
 from ..files.reader import STANDARD_STREAM
-from ..files.writers import Writer, make_writer
+from ..files.writers import Writer
 from ..review import ReviewPage
 from .batches import BATCH_ORDERS, Batch, Done, Work, make_batches
 from .checkpoint import Progress

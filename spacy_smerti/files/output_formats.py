@@ -1,0 +1,21 @@
+"""The writer for each format. Those that need openpyxl or spaCy are imported only when asked for."""
+
+from collections.abc import Sequence
+
+from .writers import DelimitedWriter, JsonLinesWriter, JsonWriter, TextWriter, Writer
+
+
+def make_writer(format: str, input_format: str, text_fields: Sequence[str], formula_guard: bool = True) -> Writer:
+    if format == "xlsx":
+        from .workbook_writer import WorkbookWriter
+
+        return WorkbookWriter()
+    if format == "spacy":
+        from .docbin_writer import DocBinWriter
+
+        return DocBinWriter()
+    if format in ("csv", "tsv"):
+        delimiter = "," if format == "csv" else "\t"
+        from_delimited = input_format in ("csv", "tsv")
+        return DelimitedWriter(delimiter, text_fields, guard=formula_guard, from_delimited=from_delimited)
+    return {"text": TextWriter, "json": JsonWriter, "jsonl": JsonLinesWriter}[format]()
