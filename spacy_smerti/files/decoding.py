@@ -1,6 +1,7 @@
 """From bytes to lines of text: gzip, the encoding, line ends and the limit on a line's length.
 
-A detector such as charset-normalizer takes short Western text for Chinese, and UTF-8 with one bad byte for Arabic.
+charset-normalizer won't do. Held to UTF-8 and Windows-1252 at a strict threshold, it still reads Windows-1250's "była"
+as "by³a", and already refuses "€5 … nice™". If it may choose UTF-16 too, it reads "café" as Chinese.
 """
 
 import codecs

@@ -67,7 +67,8 @@ def _could_be_separate_rows(lines: Sequence[Line], cells: Sequence[str]) -> bool
 def find_delimiter(lines: Sequence[Line], text_fields: Sequence[str], delimiters: str = DELIMITERS) -> str | None:
     """The delimiter that gives the widest header with a text column; the earliest of those that tie.
 
-    Sniffers go by regularity, and so take the commas in texts, or the bars in a column of tags, for the delimiter.
+    Even given only the header and these delimiters, csv.Sniffer splits `text;price, EUR` at its comma, and CleverCSV
+    gives up on it.
     """
     widths = {}
     for delimiter in delimiters:

@@ -63,7 +63,8 @@ def _explain(error: Exception) -> str:
 class _Document:
     """JSON that isn't one row a line. Past a fault in its syntax no row can be told from the next, so that is fatal.
 
-    ijson won't do: it refuses Python's own NaN, hides a repeated key, and can't give a row's line or its spelling.
+    ijson won't do: it refuses Python's own NaN, hides a repeated key, turns half an emoji into "?", loses the rest of
+    the file to one bad byte, and can't give a row's line or its spelling.
     """
 
     def __init__(self, source: TextSource) -> None:

@@ -142,7 +142,12 @@ def test_a_missing_file_and_an_unknown_encoding_are_named(read, tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("cp1251", "Пицца была горячей"), ("shift_jis", "ピザは熱かった"), ("mac_roman", "The café isn’t bad")],
+    [
+        ("cp1251", "Пицца была горячей"),
+        ("shift_jis", "ピザは熱かった"),
+        ("mac_roman", "The café isn’t bad"),
+        ("cp1250", "Pizza była gorąca"),
+    ],
 )
 def test_another_code_page_is_not_taken_for_windows_1252(read, encoding, text):
     content = f"text\n{text}\nplain\n".encode(encoding)
@@ -169,7 +174,11 @@ def test_short_windows_1252_is_not_taken_for_another_encoding(read, text):
 
 @pytest.mark.parametrize(
     "content",
-    ["text;tags\nNice room, but noisy;room|view|bed\n", "Reviews, spring\ntext\tstars\nNice room, but noisy\t1\n"],
+    [
+        "text;tags\nNice room, but noisy;room|view|bed\n",
+        "Reviews, spring\ntext\tstars\nNice room, but noisy\t1\n",
+        "text;price, EUR\nNice room, but noisy;3\n",
+    ],
 )
 def test_marks_in_cells_or_a_title_are_not_taken_for_the_delimiter(read, content):
     assert outcomes(read("in.csv", content)) == ["Nice room, but noisy"]
