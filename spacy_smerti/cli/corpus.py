@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..core.errors import SmertiError
+from ..jobs.paths import refuse_overwriting
 from .console import say, titled_bar
-from .evaluate import refuse_overwriting, whole_number
+from .evaluate import whole_number
 
 _PIPELINE_HELP = "the spaCy pipeline that tags the corpus (default: en_core_web_sm)"
 

@@ -7,7 +7,7 @@ from ..core.settings import Settings
 from ..files import read_rows
 from ..files.formats import format_from_name
 from ..files.reader import STANDARD_STREAM
-from ..files.rows import plain_name
+from ..files.rows import blaming, plain_name
 from ..jobs.paths import check_paths
 
 # Every row is run once for each entity, so a longer list is more likely the wrong file.
@@ -30,12 +30,10 @@ def _read_file(path: str) -> list[str]:
     entities = []
     is_list = format_from_name(path) == "text"
     for row in read_rows(path, text_fields=["entity"], format="text" if is_list else None):
-        try:
+        with blaming(path, row):
             if row.problem:
                 raise SmertiError(f"{row.problem}.")
             Settings(entity=row.text.strip())
-        except SmertiError as error:
-            raise SmertiError(f"{path}, line {row.line}: {error}") from None
         is_heading = is_list and row.line == 1 and plain_name(row.text) == "entity"
         if row.text.strip() and not is_heading:
             entities.append(row.text.strip())

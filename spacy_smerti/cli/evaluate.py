@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..core.errors import SmertiError
+from ..jobs.paths import refuse_overwriting
 from .console import say, titled_bar
 
 
@@ -22,12 +23,6 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
     return "".join("  ".join(line) + "\n" for line in lines)
-
-
-def refuse_overwriting(inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
-    for path in filter(Path.exists, inputs):
-        if any(output.exists() and output.samefile(path) for output in outputs):
-            raise SmertiError(f"{path} is an input, and would be overwritten. Choose another --output.")
 
 
 def add_command(commands: Any) -> None:

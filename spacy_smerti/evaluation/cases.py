@@ -5,7 +5,6 @@ import logging
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 from ..files import Row, read_rows
-from ..files.rows import is_missing
+from ..files.rows import blaming, is_missing
 from ..training.sources import Record
 from .texts import WORD, grammar
 
@@ -21,21 +20,11 @@ logger = logging.getLogger("spacy_smerti")
 
 # The paper's numbers.
 RATES = (0.2, 0.4, 0.6, 0.8)
-LINES_PER_ENTITY = 100
 MIN_TOKENS = 6
 # Cases and their outputs are held in memory. The paper has 42,000.
 MAX_CASES = 200_000
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[^\w\s]")
-
-
-@contextmanager
-def blaming(path: Path, row: Row) -> Iterator[None]:
-    """An error raised inside says where the row is."""
-    try:
-        yield
-    except SmertiError as error:
-        raise SmertiError(f"{path}, line {row.line}: {error}") from None
 
 
 def read_words(row: Row, name: str) -> str | None:

@@ -1,25 +1,20 @@
 """From each system's scores to tables: means and bootstrap intervals, on cases that the systems share."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy
 
-from .tasks.base import EvaluationTask
+from .tasks.base import EvaluationTask, Scores
 
 # More draws steady the ends of an interval, and take longer.
 BOOTSTRAP_DRAWS = 1000
 INTERVAL = (2.5, 97.5)
 _POS_ORDER = ("noun", "verb", "adjective", "phrase")
 
-# From the index of each case that a system took to its measures.
-Scores = Mapping[int, Mapping[str, Any]]
 
-
-def compare(
-    cases: Sequence[Any], scores: Mapping[str, Scores], seed: int, task: type[EvaluationTask]
-) -> list[dict[str, Any]]:
+def compare(cases: Sequence[Any], scores: Scores, seed: int, task: type[EvaluationTask]) -> list[dict[str, Any]]:
     """A comparison for the cases that each system took, and for those that all took, largest first.
 
     Each holds every system that took all of its cases, so no mean stands beside one over other cases.
@@ -48,7 +43,7 @@ def _groups(cases: Sequence[Any], indices: Sequence[int], field: str) -> list[tu
 
 
 def _table(
-    cases: Sequence[Any], scores: Mapping[str, Scores], indices: Sequence[int], seed: int, task: type[EvaluationTask]
+    cases: Sequence[Any], scores: Scores, indices: Sequence[int], seed: int, task: type[EvaluationTask]
 ) -> dict[str, Any]:
     counts = _draw([tuple(getattr(cases[i], field) for field in task.line_fields) for i in indices], seed)
     figures = {system: task.figures(counts, [lines[i] for i in indices]) for system, lines in scores.items()}

@@ -14,13 +14,12 @@ from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
 from ..core.settings import PRESETS
 from ..files import Row, parse_number, read_rows
-from ..files.rows import is_missing
+from ..files.rows import blaming, is_missing
 from ..jobs.driver import Driver
 from ..jobs.labels import match_label, read_label
 from ..jobs.loading import DEFAULT_PIPELINE
 from ..jobs.task import Task
 from ..jobs.task_kinds import Order, Outcome, TaskKind
-from .cases import blaming
 from .metrics.exchange import has_entity
 from .tasks.base import EvaluationTask, Output
 

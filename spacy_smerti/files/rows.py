@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import SmertiError
@@ -51,6 +53,15 @@ class Row:
         key = find_field(self.fields, [name])
         value = None if key is None else self.fields[key]
         return None if is_blank(value) else value
+
+
+@contextmanager
+def blaming(path: str | Path, row: Row) -> Iterator[None]:
+    """An error raised inside says where the row is."""
+    try:
+        yield
+    except SmertiError as error:
+        raise SmertiError(f"{path}, line {row.line}: {error}") from None
 
 
 def is_blank(value: Any) -> bool:

@@ -13,12 +13,13 @@ DEFAULT_PIPELINE = "en_core_web_sm"
 
 
 def use_gpu(gpu_id: int | None) -> None:
-    if gpu_id is not None:
+    if gpu_id is not None and gpu_id >= 0:
         try:
             require_gpu(gpu_id)
         except (ValueError, RuntimeError) as error:
             raise SmertiError(
-                f"GPU {gpu_id} can't be used: {error}. Install spacy-smerti with its `gpu` extra, or drop --gpu-id."
+                f"GPU {gpu_id} can't be used: {error}. Install spacy-smerti[gpu] and a CUDA build of torch, "
+                "or set --gpu-id (gpu_id in the project) to -1 for the CPU."
             ) from error
 
 

@@ -44,6 +44,12 @@ def check_paths(inputs: Sequence[str], output: str, page: str | None) -> None:
         raise SmertiError(f"{output} is not an empty folder. Give a file's name, or a new folder for .spacy shards.")
 
 
+def refuse_overwriting(inputs: Sequence[Path], outputs: Sequence[Path]) -> None:
+    for path in filter(Path.exists, inputs):
+        if any(output.exists() and output.samefile(path) for output in outputs):
+            raise SmertiError(f"{path} is an input, and would be overwritten. Choose another --output.")
+
+
 def _lies_in(inner: str, outer: str) -> bool:
     return not is_stream(inner) and not is_stream(outer) and Path(inner).resolve().is_relative_to(Path(outer).resolve())
 

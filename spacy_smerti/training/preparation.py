@@ -13,6 +13,7 @@ from wasabi import table
 from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from ..core.segments import visible
+from ..jobs.paths import refuse_overwriting
 from .labels import read_labelled
 from .open_corpora import OPEN_CORPORA, read_open_corpus
 from .sources import SENTIMENTS, TEXT_FIELDS, Record, read_records
@@ -81,9 +82,7 @@ def _find(pattern: str, outputs: dict[str, Path]) -> list[Path]:
             f"There is no file {pattern}. Give a path, a pattern such as 'data/*.csv', "
             f"or one of the open corpora: {', '.join(OPEN_CORPORA)}."
         )
-    for path in paths:
-        if any(output.exists() and output.samefile(path) for output in outputs.values()):
-            raise SmertiError(f"{path} would be overwritten by the split of that name. Choose another output folder.")
+    refuse_overwriting(paths, list(outputs.values()))
     return paths
 
 

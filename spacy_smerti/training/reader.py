@@ -8,6 +8,7 @@ from typing import cast
 
 from spacy.language import Language
 from spacy.training import Example
+from spacy.util import minibatch
 
 from ..core.errors import SmertiError
 from ..models.attributes.protocol import Labelled
@@ -80,8 +81,7 @@ def make_labelled_reader(
 
 
 def _shuffled(records: Iterable[Record], block_size: int) -> Iterator[Record]:
-    records = iter(records)
-    while block := list(islice(records, max(1, block_size))):
+    for block in minibatch(records, max(1, block_size)):
         # The generator that [training] seed seeds.
         random.shuffle(block)
         yield from block

@@ -12,10 +12,11 @@ from typing import Any
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config, registry
-from thinc.api import Config, require_gpu
+from thinc.api import Config
 
 from ..core.errors import SmertiError
 from ..core.tokens import TOKEN
+from ..jobs.loading import use_gpu
 from ..pipeline import classifying, infilling
 from .checkpoints import Checkpoint, restore_best, set_aside
 
@@ -44,8 +45,7 @@ def run_training(
         raise SmertiError(f"There is no config {config_path}. The configs in that folder are: {known}.")
     config = load_config(config_path, overrides=dict(overrides))
     _check_score_weights(config)
-    if gpu_id >= 0:
-        _use_gpu(gpu_id)
+    use_gpu(gpu_id)
     # Before interpolating, so that a schedule that ends at ${training.max_steps} ends with the run.
     config["training"].update(max_steps=_count_steps(config.interpolate()), max_epochs=-1)
     config = config.interpolate()
@@ -65,16 +65,6 @@ def run_training(
         warnings.filterwarnings("ignore", ".*no (replacement entity|target)")
         train(nlp, output, use_gpu=gpu_id, stdout=sys.stdout, stderr=sys.stderr)
     restore_best(output)
-
-
-def _use_gpu(gpu_id: int) -> None:
-    try:
-        require_gpu(gpu_id)
-    except (ValueError, RuntimeError) as error:
-        raise SmertiError(
-            f"Can't train on GPU {gpu_id}: {error}. Install spacy-smerti[gpu] and a CUDA build of torch, "
-            "or set gpu_id to -1 for the CPU."
-        ) from error
 
 
 def _check_score_weights(config: Config) -> None:

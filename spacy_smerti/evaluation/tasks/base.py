@@ -9,8 +9,8 @@ import numpy
 from ...core.errors import SmertiError
 from ...core.settings import PRESETS
 from ...files import Row
+from ...files.rows import blaming
 from ...jobs.task_kinds import Outcome, TaskKind
-from ..cases import blaming
 from ..judges import Judges
 
 # The columns that `smerti replace` or `smerti rewrite` adds to a row.
