@@ -3,7 +3,7 @@ description: >
   Trains the model that fills the gaps of an exchange on your own texts, and packages the pipeline.
   Set a variable as in `spacy project run train . --vars.corpus reviews.csv`. docs/training.md is the guide.
   `spacy project run evaluate` compares the result with the presets and baselines: see docs/evaluation.md.
-  `spacy project run train_rewriter` trains attribute_rewriter on labelled texts: see docs/attribute-training.md.
+  `spacy project run train_rewriter` trains attribute_rewriter on labelled texts: see docs/training.md.
 
 vars:
   # A config in configs/: masked_lm, transformer_small, rnn_small, transformer_paper or rnn_paper.
