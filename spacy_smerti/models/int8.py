@@ -1,0 +1,72 @@
+"""Linear layers that multiply in 8-bit integers, which an x86 CPU does about twice as fast.
+
+Each token is scaled on its own, and sums of integers are exact, so a token's result never depends on its batch.
+"""
+
+import platform
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+# A few of a language model's features are a hundred times the others. Rotating each run of this many spreads them
+# out, so that rounding keeps the small ones.
+BLOCK = 64
+# With larger weights, a CPU that lacks VNNI would overflow its 16-bit sums.
+WEIGHT_STEPS, INPUT_STEPS = 63, 127
+# oneDNN compiles a kernel for each number of rows, so there are few such numbers.
+ROW_MULTIPLE = 8
+
+
+def use_int8(network: nn.Module) -> None:
+    """The weights stay in the network as they were stored, so that it is saved unchanged."""
+    for name, module in list(network.named_modules()):
+        if type(module) is nn.Linear and module.in_features % BLOCK == 0:
+            network.set_submodule(name, Int8Linear(module))
+        else:
+            for weight in module.parameters(recurse=False):
+                weight.data = weight.data.float()
+
+
+def has_int8(device: torch.device) -> bool:
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return device.type == "cpu" and is_x86 and "onednn" in torch.backends.quantized.supported_engines
+
+
+class Int8Linear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+        self._packed: tuple[Tensor, Tensor, Tensor] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_packed": None}
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if self._packed is None:
+            rotated, steps = _rotated(self.weight.detach().float(), WEIGHT_STEPS)
+            packed = torch.ops.onednn.qlinear_prepack(rotated.round_().to(torch.int8), None)
+            self._packed = packed, steps.flatten(), torch.zeros(len(steps), dtype=torch.long, device="cpu")
+        rows, steps = _rotated(inputs.flatten(0, -2), INPUT_STEPS)
+        unsigned = torch.empty(len(rows) + -len(rows) % ROW_MULTIPLE, rows.shape[1], dtype=torch.uint8, device="cpu")
+        # Copying truncates, so the half rounds.
+        unsigned[: len(rows)] = rows.add_(128.5)
+        sums = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 128, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        outputs = sums[: len(rows)].mul_(steps).unflatten(0, inputs.shape[:-1])
+        return outputs if self.bias is None else outputs + self.bias
+
+
+def _rotated(rows: Tensor, n_steps: int) -> tuple[Tensor, Tensor]:
+    """Each row, rotated and counted in steps of its own; and the size of those."""
+    rows = (rows.reshape(-1, BLOCK) @ _hadamard()).view(rows.shape)
+    steps = rows.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(n_steps)
+    return rows.div_(steps), steps
+
+
+@cache
+def _hadamard() -> Tensor:
+    signs = [[(-1.0) ** (row & column).bit_count() for column in range(BLOCK)] for row in range(BLOCK)]
+    return torch.tensor(signs, device="cpu") / BLOCK**0.5

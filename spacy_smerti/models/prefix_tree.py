@@ -1,0 +1,166 @@
+"""Running a causal language model over many texts that start alike: a token is computed once for all that share it.
+
+The tokens of all texts form a tree. New ones are packed into one row with no padding, and each attends to its
+ancestors alone, whose keys and values are kept for as long as there is room.
+"""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AttentionInterface
+
+ATTENTION = "spacy_smerti_tree"
+# Tokens that are kept: memory against computing one again.
+CAPACITY = 3072
+# New tokens in a pass, and those of them that share a call of attention.
+PASS_TOKENS = {"cpu": 320, "cuda": 1024}
+BLOCK_TOKENS = {"cpu": 48, "cuda": 1024}
+
+Ids = Sequence[int]
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    token: int
+    parent: Node | None
+    # The places in the store of its ancestors, and its own last.
+    path: tuple[int, ...]
+    children: dict[int, Node] = field(default_factory=dict)
+
+
+class PrefixTree:
+    def __init__(self, network: Any, *, can_pack: bool = True) -> None:
+        self._network, self._can_pack, self._device = network, can_pack, network.device
+        self._stores: dict[Any, Tensor] = {}
+        self._clear()
+
+    def _clear(self) -> None:
+        self._root = Node(-1, None, ())
+        self._free = list(reversed(range(CAPACITY)))
+        # Least recently used first. A node always stands before its ancestors, so the first is a leaf.
+        self._used: OrderedDict[Node, None] = OrderedDict()
+
+    @torch.inference_mode()
+    def run(self, rows: Sequence[Ids]) -> Iterator[tuple[Tensor, tuple[int, ...]]]:
+        """Yield for each row a table of log probabilities, and the lines of it that follow the row's tokens.
+
+        The table holds only until the next is asked for.
+        """
+        done = 0
+        while done < len(rows):
+            new: list[Node] = []
+            leaves: list[Node] = []
+            touched: set[int] = set()
+            try:
+                while done < len(rows) and (not leaves or len(touched) + len(rows[done]) <= CAPACITY):
+                    leaves.append(self._insert(rows[done], new))
+                    touched.update(leaves[-1].path)
+                    done += 1
+                self._compute(new)
+            except BaseException:
+                self._clear()
+                raise
+            yield from ((self._stores["log_probs"], leaf.path) for leaf in leaves)
+
+    def _insert(self, row: Ids, new: list[Node]) -> Node:
+        node, known = self._root, 0
+        while known < len(row) and row[known] in node.children:
+            node, known = node.children[row[known]], known + 1
+        self._touch(node)
+        for token in row[known:]:
+            child = Node(token, node, (*node.path, self._free.pop() if self._free else self._evict()))
+            node.children[token] = child
+            node = child
+            new.append(child)
+        self._touch(node)
+        return node
+
+    def _touch(self, node: Node) -> None:
+        while node.parent is not None:
+            self._used[node] = None
+            self._used.move_to_end(node)
+            node = node.parent
+
+    def _evict(self) -> int:
+        node, _ = self._used.popitem(last=False)
+        assert node.parent is not None
+        del node.parent.children[node.token]
+        return node.path[-1]
+
+    def _compute(self, nodes: Sequence[Node]) -> None:
+        if not self._can_pack:
+            for leaf in (node for node in nodes if not node.children):
+                self._pass(_lineage(leaf))
+            return
+        n_passes = -(-len(nodes) // PASS_TOKENS.get(self._device.type, PASS_TOKENS["cpu"]))
+        for number in range(n_passes):
+            self._pass(nodes[number * len(nodes) // n_passes : (number + 1) * len(nodes) // n_passes])
+
+    def _pass(self, nodes: Sequence[Node]) -> None:
+        places = self._tensor([node.path[-1] for node in nodes])
+        inputs = {"input_ids": self._tensor([[node.token for node in nodes]]), "use_cache": False}
+        if self._can_pack:
+            inputs["position_ids"] = self._tensor([[len(node.path) - 1 for node in nodes]])
+        reset = _PASS.set((self, places, list(self._blocks(nodes))))
+        try:
+            logits = self._network(**inputs).logits[0]
+        finally:
+            _PASS.reset(reset)
+        self._keep("log_probs", places, logits.log_softmax(-1))
+
+    def _blocks(self, nodes: Sequence[Node]) -> Iterator[tuple[slice, Tensor, Tensor]]:
+        """Runs of nodes, each with the places that any of them attends to, and which of them attends to which."""
+        size = BLOCK_TOKENS.get(self._device.type, BLOCK_TOKENS["cpu"])
+        for start in range(0, len(nodes), size):
+            block = nodes[start : start + size]
+            sees = torch.zeros(len(block), CAPACITY, dtype=torch.bool, device=self._device)
+            lines = self._tensor([line for line, node in enumerate(block) for _ in node.path])
+            sees[lines, self._tensor([place for node in block for place in node.path])] = True
+            seen = sees.any(0).nonzero()[:, 0]
+            yield slice(start, start + size), seen, sees[:, seen]
+
+    def _keep(self, name: Any, places: Tensor, values: Tensor) -> Tensor:
+        if name not in self._stores:
+            self._stores[name] = values.new_empty((CAPACITY, *values.shape[1:]), dtype=torch.float16)
+        self._stores[name][places] = values.half()
+        return self._stores[name]
+
+    def _tensor(self, values: Any) -> Tensor:
+        return torch.tensor(values, device=self._device)
+
+
+def _lineage(leaf: Node) -> list[Node]:
+    nodes = [leaf]
+    while (parent := nodes[-1].parent) is not None and parent.path:
+        nodes.append(parent)
+    return nodes[::-1]
+
+
+_PASS: ContextVar[tuple[PrefixTree, Tensor, list[tuple[slice, Tensor, Tensor]]]] = ContextVar("pass")
+
+
+def _attend(
+    module: Any, query: Tensor, key: Tensor, value: Tensor, mask: Any, scaling: float | None = None, **_: Any
+) -> tuple[Tensor, None]:
+    tree, places, blocks = _PASS.get()
+    store = tree._keep(module, places, torch.stack([key[0], value[0]]).permute(2, 0, 1, 3))
+    # A block's shape changes the order of its sums. In single precision that would now and then move a later
+    # rounding to 8 bits, and make a text's result depend on its batch.
+    precision = torch.float64 if query.device.type == "cpu" else query.dtype
+    outputs = torch.empty_like(query)
+    for lines, seen, sees in blocks:
+        keys, values = store.index_select(0, seen).to(precision).permute(1, 2, 0, 3)[:, None]
+        outputs[:, :, lines] = torch.nn.functional.scaled_dot_product_attention(
+            query[:, :, lines].to(precision), keys, values, sees, scale=scaling, enable_gqa=True
+        )
+    return outputs.transpose(1, 2), None
+
+
+AttentionInterface.register(ATTENTION, _attend)
