@@ -11,7 +11,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_smerti", "spacy_smerti.*"]),
-    package_data={"": ["py.typed", "*.txt", "*.html", "*.css", "*.js"]},
+    package_data={"": ["py.typed", "*.txt", "*.json", "*.html", "*.css", "*.js"]},
     install_requires=[
         "spacy>=3.8,<4",
         "spacy-transformers>=2.0.3,<3",
@@ -49,6 +49,7 @@ setup(
         "spacy_architectures": [
             "spacy-smerti.SentenceEncoder.v1 = spacy_smerti.models.architectures:build_sentence_encoder",
             "spacy-smerti.MaskedLM.v1 = spacy_smerti.models.architectures:build_masked_lm",
+            "spacy-smerti.CausalLM.v1 = spacy_smerti.models.architectures:build_causal_lm",
             "spacy-smerti.Transformer.v1 = spacy_smerti.models.seq2seq.architectures:build_transformer",
             "spacy-smerti.RNN.v1 = spacy_smerti.models.seq2seq.architectures:build_rnn",
             "spacy-smerti.MaskAndFill.v1 = spacy_smerti.models.architectures:build_mask_and_fill",

@@ -74,12 +74,32 @@ def tiny_model(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_config(tiny_model):
+def tiny_causal_lm(tiny_model, tmp_path_factory):
+    """A folder with a random Llama that has the tiny BERT's words."""
+    import torch
+    from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+
+    tokenizer = AutoTokenizer.from_pretrained(tiny_model)
+    shape = {"hidden_size": 64, "intermediate_size": 64, "num_attention_heads": 4, "num_key_value_heads": 2}
+    config = LlamaConfig(vocab_size=len(tokenizer), num_hidden_layers=2, initializer_range=0.1, **shape)
+    folder = tmp_path_factory.mktemp("tiny_causal_lm")
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        LlamaForCausalLM(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_config(tiny_model, tiny_causal_lm):
+    causal_lm = {"@architectures": "spacy-smerti.CausalLM.v1", "name": str(tiny_causal_lm)}
     masked_lm = {"@architectures": "spacy-smerti.MaskedLM.v1", "name": str(tiny_model)}
     return {
         "encoder": {"@architectures": "spacy-smerti.SentenceEncoder.v1", "name": str(tiny_model)},
         "language_model": masked_lm,
         "model": copy.deepcopy(masked_lm),
+        "writer": causal_lm,
+        "judge": copy.deepcopy(causal_lm),
     }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .errors import SmertiError
 
-PRESETS = ("default", "fast", "paper")
+PRESETS = ("default", "fast", "paper", "best")
 PROTECT_KEYS = ("words", "ents", "spans")
 MAX_ENTITY_LENGTH = 200
 MAX_VARIANTS = 100
@@ -27,6 +27,10 @@ class Settings:
     protect: Mapping[str, Any] | None = None
     target: str | None = None
     min_score: float = 0.0
+
+    @property
+    def named_words(self) -> str:
+        return (self.instead_of or "").strip()
 
     def __post_init__(self) -> None:
         for name in ("entity", "instead_of", "target"):

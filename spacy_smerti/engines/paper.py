@@ -6,10 +6,11 @@ import numpy
 from spacy.tokens import Token
 
 from ..core.candidates import Candidate, Models, Request
-from ..lang.en.lexicon import FUNCTION_WORDS, NEGATIONS, is_offensive, look_up
+from ..judges.slots import find_choices
+from ..lang.types import Grammar, Reading, Slot, Source
 from ..models.protocol import Guesses, InfillerModel
 from ..models.space import WordSpace, space_of
-from .common.choices import find_choices, swapped
+from .common.choices import swapped
 from .common.draft import Draft, Fill, Gap
 from .common.gaps import budget, free_words, original_words, prepare_words, threshold_for, with_gaps
 from .common.variants import fill_variants
@@ -24,10 +25,10 @@ RAREST_WORD = -16.0
 class MostSimilar:
     needs = ("encoder",)
 
-    def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
-        groups = find_choices(requests, space_of(models["encoder"]), may_insert=False)
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
+        groups = find_choices(requests, space_of(models["encoder"]), _replacing_choices)
         return [
-            [swapped(request, max(group, key=lambda choice: choice.signs["similarity"], default=None))]
+            [swapped(request, max(group, key=lambda choice: choice.features["similarity"], default=None))]
             for request, group in zip(requests, groups, strict=True)
         ]
 
@@ -35,7 +36,7 @@ class MostSimilar:
 class OverThreshold:
     needs = ("encoder",)
 
-    def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
         space, maskable = space_of(models["encoder"]), [free_words(request) for request in requests]
         prepare_words(space, requests, maskable)
         return [
@@ -47,11 +48,15 @@ class OverThreshold:
 class FirstGuess:
     needs = ("model",)
 
-    def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
         return fill_variants(requests, lambda drafts: _fill_greedily(drafts, models["model"]), links_repeats=False)
 
 
-def _similar_words(request: Request, tokens: list[Token], space: WordSpace) -> list[Token]:
+def _replacing_choices(text: Source, entity: str) -> list[tuple[Slot, Reading]]:
+    return [(slot, reading) for slot, reading in text.lang.usual_choices(text, entity) if not slot.keeps_noun]
+
+
+def _similar_words(request: Request[Source], tokens: list[Token], space: WordSpace) -> list[Token]:
     scores = space.vectors([token.lower_ for token in tokens]) @ space.vector(original_words(request))
     threshold, most = threshold_for(request, PAPER_THRESHOLDS), budget(request)
     while (scores > threshold).sum() > most:
@@ -65,23 +70,29 @@ def _fill_greedily(drafts: Sequence[Draft], model: InfillerModel) -> None:
         passes, model.guess([draft.cloze(gaps, is_headed=False) for draft, gaps in passes]), strict=True
     ):
         for gap, guesses in zip(gaps, answers, strict=True):
-            allowed = {words: log_prob for words, log_prob in guesses.items() if _is_printable(words, gap)}
+            allowed = {
+                words: log_prob
+                for words, log_prob in guesses.items()
+                if _is_printable(words, gap, draft.request.text.lang)
+            }
             if allowed:
                 words = _pick(allowed, draft.noise)
                 gap.fill = Fill(words, allowed[words])
 
 
-def _is_printable(words: str, gap: Gap) -> bool:
+def _is_printable(words: str, gap: Gap, lang: Grammar) -> bool:
     """Even unsteered, a fill is whole words, is no obscenity, and leaves negations as they were."""
     new = words.lower().split()
-    if not new or words in gap.spent or any(map(is_offensive, new)):
+    if not new or words in gap.spent or any(map(lang.is_offensive, new)):
         return False
-    is_fragment = len(new) == 1 and new[0] not in FUNCTION_WORDS and look_up(new[0]).log_frequency < RAREST_WORD
-    return not is_fragment and _negations(new) == _negations(gap.old.lower().split())
+    is_fragment = (
+        len(new) == 1 and new[0] not in lang.FUNCTION_WORDS and lang.look_up(new[0]).log_frequency < RAREST_WORD
+    )
+    return not is_fragment and _negations(new, lang) == _negations(gap.old.lower().split(), lang)
 
 
-def _negations(words: Sequence[str]) -> int:
-    return sum(word in NEGATIONS for word in words)
+def _negations(words: Sequence[str], lang: Grammar) -> int:
+    return sum(word in lang.NEGATIONS for word in words)
 
 
 def _pick(guesses: Guesses, noise: numpy.random.Generator | None) -> str:

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.candidates import Engine
-from .masked_lm.choosing import Chooser
-from .masked_lm.filling import Filler
-from .masked_lm.masking import Masker
+from .causal_lm.choosing import BestReadSlot
+from .causal_lm.filling import WrittenFills
+from .causal_lm.masking import StaleWords
+from .masked_lm.choosing import ClosestSlot
+from .masked_lm.filling import SteeredFills
+from .masked_lm.masking import RelatedWords
 from .paper import FirstGuess, MostSimilar, OverThreshold
 from .steps import Steps
 
@@ -15,13 +18,19 @@ class Preset(NamedTuple):
     choose: Engine
     mask: Engine
     fill: Engine
+    # Whether every result gets a score. Otherwise only `min_score` asks for one.
+    is_judged: bool = False
+    # The writer and the judge, where the config names none.
+    causal_lm: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
     def engine(self, steps: Sequence[str]) -> Engine:
         return Steps([getattr(self, step) for step in steps])
 
 
+_DEFAULT = Preset(BestReadSlot(), StaleWords(), WrittenFills(), is_judged=True)
 PRESETS = {
-    "default": Preset(Chooser(is_thorough=True), Masker(), Filler(is_thorough=True)),
-    "fast": Preset(Chooser(), Masker(), Filler()),
+    "default": _DEFAULT,
+    "best": _DEFAULT._replace(causal_lm="HuggingFaceTB/SmolLM2-1.7B-Instruct"),
+    "fast": Preset(ClosestSlot(), RelatedWords(), SteeredFills()),
     "paper": Preset(MostSimilar(), OverThreshold(), FirstGuess()),
 }

@@ -17,6 +17,13 @@ def build_masked_lm(name: str) -> Model:
     return MaskedLM(name)
 
 
+def build_causal_lm(name: str | None = None) -> Model:
+    """A pretrained causal language model, from a hub name or a folder. With no name it is the preset's."""
+    from .causal_lm import CausalLM
+
+    return CausalLM(name)
+
+
 def build_mask_and_fill(classifier: str, language_model: str) -> Model:
     """A text classifier and a masked language model, each from a hub name or a folder."""
     from .attributes.mask_and_fill import MaskAndFill

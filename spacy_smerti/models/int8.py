@@ -17,6 +17,8 @@ BLOCK = 64
 WEIGHT_STEPS, INPUT_STEPS = 63, 127
 # oneDNN compiles a kernel for each number of rows, so there are few such numbers.
 ROW_MULTIPLE = 8
+# Rows of a weight that are held in single precision at one time.
+PACKED_AT_ONCE = 4096
 
 
 def use_int8(network: nn.Module) -> None:
@@ -24,9 +26,15 @@ def use_int8(network: nn.Module) -> None:
     for name, module in list(network.named_modules()):
         if type(module) is nn.Linear and module.in_features % BLOCK == 0:
             network.set_submodule(name, Int8Linear(module))
+        elif isinstance(module, nn.Embedding):
+            module.register_forward_hook(_as_float)
         else:
             for weight in module.parameters(recurse=False):
                 weight.data = weight.data.float()
+
+
+def _as_float(module: nn.Module, inputs: Any, output: Tensor) -> Tensor:
+    return output.float()
 
 
 def has_int8(device: torch.device) -> bool:
@@ -44,10 +52,9 @@ class Int8Linear(nn.Module):
         return {**self.__dict__, "_packed": None}
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self._packed is None:
-            rotated, steps = _rotated(self.weight.detach().float(), WEIGHT_STEPS)
-            packed = torch.ops.onednn.qlinear_prepack(rotated.round_().to(torch.int8), None)
-            self._packed = packed, steps.flatten(), torch.zeros(len(steps), dtype=torch.long, device="cpu")
+        if not inputs.is_cpu:
+            return nn.functional.linear(inputs, self.weight.float(), None if self.bias is None else self.bias.float())
+        self._packed = self._packed or _pack(self.weight.detach())
         rows, steps = _rotated(inputs.flatten(0, -2), INPUT_STEPS)
         unsigned = torch.empty(len(rows) + -len(rows) % ROW_MULTIPLE, rows.shape[1], dtype=torch.uint8, device="cpu")
         # Copying truncates, so the half rounds.
@@ -57,6 +64,13 @@ class Int8Linear(nn.Module):
         )
         outputs = sums[: len(rows)].mul_(steps).unflatten(0, inputs.shape[:-1])
         return outputs if self.bias is None else outputs + self.bias
+
+
+def _pack(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    rounded = (_rotated(part.float(), WEIGHT_STEPS) for part in weight.split(PACKED_AT_ONCE))
+    parts = [(rows.round_().to(torch.int8), steps) for rows, steps in rounded]
+    integers, steps = map(torch.cat, zip(*parts, strict=True))
+    return torch.ops.onednn.qlinear_prepack(integers, None), steps.flatten(), torch.zeros_like(steps.flatten()).long()
 
 
 def _rotated(rows: Tensor, n_steps: int) -> tuple[Tensor, Tensor]:

@@ -18,7 +18,7 @@ from transformers import AttentionInterface
 
 ATTENTION = "spacy_smerti_tree"
 # Tokens that are kept: memory against computing one again.
-CAPACITY = 3072
+CAPACITY = 2048
 # New tokens in a pass, and those of them that share a call of attention.
 PASS_TOKENS = {"cpu": 320, "cuda": 1024}
 BLOCK_TOKENS = {"cpu": 48, "cuda": 1024}
@@ -37,7 +37,7 @@ class Node:
 
 class PrefixTree:
     def __init__(self, network: Any, *, can_pack: bool = True) -> None:
-        self._network, self._can_pack, self._device = network, can_pack, network.device
+        self._network, self._can_pack, self.device = network, can_pack, network.device
         self._stores: dict[Any, Tensor] = {}
         self._clear()
 
@@ -99,7 +99,7 @@ class PrefixTree:
             for leaf in (node for node in nodes if not node.children):
                 self._pass(_lineage(leaf))
             return
-        n_passes = -(-len(nodes) // PASS_TOKENS.get(self._device.type, PASS_TOKENS["cpu"]))
+        n_passes = -(-len(nodes) // PASS_TOKENS.get(self.device.type, PASS_TOKENS["cpu"]))
         for number in range(n_passes):
             self._pass(nodes[number * len(nodes) // n_passes : (number + 1) * len(nodes) // n_passes])
 
@@ -117,10 +117,10 @@ class PrefixTree:
 
     def _blocks(self, nodes: Sequence[Node]) -> Iterator[tuple[slice, Tensor, Tensor]]:
         """Runs of nodes, each with the places that any of them attends to, and which of them attends to which."""
-        size = BLOCK_TOKENS.get(self._device.type, BLOCK_TOKENS["cpu"])
+        size = BLOCK_TOKENS.get(self.device.type, BLOCK_TOKENS["cpu"])
         for start in range(0, len(nodes), size):
             block = nodes[start : start + size]
-            sees = torch.zeros(len(block), CAPACITY, dtype=torch.bool, device=self._device)
+            sees = torch.zeros(len(block), CAPACITY, dtype=torch.bool, device=self.device)
             lines = self._tensor([line for line, node in enumerate(block) for _ in node.path])
             sees[lines, self._tensor([place for node in block for place in node.path])] = True
             seen = sees.any(0).nonzero()[:, 0]
@@ -133,7 +133,7 @@ class PrefixTree:
         return self._stores[name]
 
     def _tensor(self, values: Any) -> Tensor:
-        return torch.tensor(values, device=self._device)
+        return torch.tensor(values, device=self.device)
 
 
 def _lineage(leaf: Node) -> list[Node]:

@@ -61,10 +61,11 @@ class PretrainedShim(Shim, Generic[W]):
         return weights
 
     def _load(self, source: str) -> W:
+        folder = _downloaded(source)
         try:
             # Building a network draws from torch's global generator.
-            with _quiet(), torch.random.fork_rng(devices=[]):
-                weights = self._read(_downloaded(source) or source)
+            with _quiet(shows_progress=folder is None), torch.random.fork_rng(devices=[]):
+                weights = self._read(folder or source)
             if len(weights.tokenizer) <= len(weights.tokenizer.all_special_ids):
                 raise ValueError("its tokenizer files are missing")
         except Exception as error:
@@ -73,7 +74,8 @@ class PretrainedShim(Shim, Generic[W]):
                 f"Can't load the model {source!r}: {cause}. Give the name of a model on huggingface.co (its first "
                 "use needs a network), or a folder that holds its config, tokenizer and weights."
             ) from error
-        weights.network.to(get_torch_default_device()).float().eval()
+        if not getattr(weights, "keeps_precision", False):
+            weights.network.to(get_torch_default_device()).float().eval()
         return weights
 
     def to_device(self, device_type: str, device_id: int) -> None:
@@ -134,10 +136,12 @@ def _downloaded(name: str) -> str | None:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _quiet(*, shows_progress: bool = False) -> Iterator[None]:
+    """The bars that show a download's size and progress are the only output wanted."""
     verbosity, bars = hf_logging.get_verbosity(), hf_logging.is_progress_bar_enabled()
     hf_logging.set_verbosity_error()
-    hf_logging.disable_progress_bar()
+    if not shows_progress:
+        hf_logging.disable_progress_bar()
     try:
         yield
     finally:

@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary, proxy
 import numpy
 
 from ..core.drafts import drafted
-from ..lang.en.lexicon import common_words
-from ..lang.en.wordlists import BLAME, PRAISE
+from ..lang import grammar_for
+from ..lang.types import Grammar
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -30,15 +30,15 @@ def space_of(encoder: Any) -> "WordSpace":
     weights = encoder.load()
     if weights not in _SPACES:
         # A strong reference would keep the weights, and so this entry, alive for ever.
-        _SPACES[weights] = WordSpace(proxy(weights))
+        _SPACES[weights] = WordSpace(proxy(weights), grammar_for(encoder.attrs.get("lang", "xx")))
     return _SPACES[weights]
 
 
 class WordSpace:
     """A table for common words, cached on disk, and a bounded memory for everything else."""
 
-    def __init__(self, encoder: Any) -> None:
-        self.encoder = encoder
+    def __init__(self, encoder: Any, lang: Grammar) -> None:
+        self.encoder, self.lang = encoder, lang
         self.words, table = self._read_or_build_table()
         self._centre = table[:N_CENTRAL_WORDS].mean(0)
         self.table = self._centred(table)
@@ -54,7 +54,7 @@ class WordSpace:
     @cached_property
     def sentiment_axis(self) -> numpy.ndarray:
         """Points from words of blame to words of praise."""
-        axis = self.vectors(sorted(PRAISE)).mean(0) - self.vectors(sorted(BLAME)).mean(0)
+        axis = self.vectors(sorted(self.lang.PRAISE)).mean(0) - self.vectors(sorted(self.lang.BLAME)).mean(0)
         return axis / numpy.linalg.norm(axis)
 
     def prepare(self, texts: Iterable[str]) -> None:
@@ -75,12 +75,6 @@ class WordSpace:
     def vector(self, text: str) -> numpy.ndarray:
         return self.vectors([text])[0]
 
-    def aboutness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The encoder's own cosine of each passage and its topic. Passages are not remembered."""
-        rows = {text: row for row, text in enumerate(dict.fromkeys(text for pair in pairs for text in pair))}
-        vectors = self.encoder.embed(list(rows))
-        return [float(vectors[rows[passage]] @ vectors[rows[topic]]) for passage, topic in pairs]
-
     def nearest(self, directions: numpy.ndarray, count: int) -> list[list[str]]:
         """For each row of `directions`, the common words that lie furthest along it, in that order."""
         found = []
@@ -97,7 +91,7 @@ class WordSpace:
                 return stored["words"].tolist(), stored["table"]
         except Exception as error:
             logger.info("Encoding common words, once, as %s can't be read: %s", path, error)
-        words = common_words()
+        words = self.lang.common_words()
         table = self.encoder.embed(words)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

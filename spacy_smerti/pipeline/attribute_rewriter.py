@@ -12,7 +12,7 @@ from ..core.settings import Settings
 from .classifying import SCORE_WEIGHTS, Classifying
 from .defaults import MASK_AND_FILL, Protect, default_settings
 from .kinds import REWRITE
-from .plans import RewritePlan
+from .plans import RewritePlanner
 from .trainable import TrainableComponent
 
 
@@ -59,5 +59,5 @@ class AttributeRewriter(TrainableComponent):
 def make_attribute_rewriter(
     nlp: Language, name: str, engine: Any, judge: Any, model: Model, target: str | None, protect: Protect
 ) -> AttributeRewriter:
-    plan, settings = RewritePlan(model, engine, judge), {"target": target, "protect": protect}
+    plan, settings = RewritePlanner(engine, judge), {"target": target, "protect": protect}
     return AttributeRewriter(nlp, name, REWRITE, plan, {"model": model}, settings, objective=Classifying())

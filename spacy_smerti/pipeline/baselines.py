@@ -8,7 +8,7 @@ from spacy.language import Language
 from .component import Component
 from .defaults import default_settings
 from .kinds import EXCHANGE
-from .plans import FixedPlan
+from .plans import plan_baseline
 
 if TYPE_CHECKING:
     from ..engines.baselines.method import Method
@@ -18,7 +18,7 @@ BASELINES = ("nwn_stem", "gwn_stem", "w2v_stem")
 
 class Baseline(Component):
     def __init__(self, nlp: Language, name: str, method: "Method", scorer: Callable | None, **settings: Any) -> None:
-        super().__init__(nlp, name, EXCHANGE, FixedPlan(method), {"fitted": method}, settings)
+        super().__init__(nlp, name, EXCHANGE, plan_baseline, {"fitted": method}, settings)
         self.method = method
         self.scorer = scorer
 

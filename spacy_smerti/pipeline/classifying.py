@@ -47,7 +47,7 @@ class Classifying:
         # Each of the other labels in turn.
         targets = [labels[(label + 1 + n % (len(labels) - 1)) % len(labels)] for n, (_, label) in enumerate(known)]
         requests = [Request(text, pipe.settings, to) for text, to in zip(texts, targets, strict=True)][:MAX_REWRITTEN]
-        engine, _ = pipe.plan(pipe.settings)
+        engine = pipe.plan(pipe.settings).engine
         selected = select(requests, engine.propose(requests, pipe.models), None, pipe.models)
         kept = [
             SequenceMatcher(None, text.string.split(), splice(text.string, best.edits).split(), autojunk=False).ratio()

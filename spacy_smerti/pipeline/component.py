@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,7 +15,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..core.candidates import Candidate, Engine, Judge, Request
+from ..core.candidates import Candidate, Request
 from ..core.errors import SmertiError
 from ..core.extensions import requested_settings
 from ..core.results import Result
@@ -23,16 +23,16 @@ from ..core.settings import Settings
 from ..lang import FOLDERS, grammar_for
 from . import storage
 from .kinds import ResultKind
+from .plans import CAUSAL_BLOCKS, Plan, Planner
 
 logger = logging.getLogger("spacy_smerti")
 
 # A batch ends at either size: fuller passes through the models against memory and waiting.
 BATCH_TEXTS = 128
 BATCH_TOKENS = 10_000
+# Each step builds on what the causal LM has read for the last, so a batch has to fit in what that remembers.
+READ_TOKENS = 200
 ANNOTATORS = ("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "attribute_ruler", "ner")
-
-# The engine and the judge for some settings.
-Plan = Callable[[Settings], tuple[Engine, Judge | None]]
 
 
 def _use_one_thread() -> None:
@@ -51,7 +51,13 @@ class Component(Pipe):
     _is_fork_safe: ClassVar[bool] = False
 
     def __init__(
-        self, nlp: Language, name: str, kind: ResultKind, plan: Plan, models: dict[str, Any], settings: dict[str, Any]
+        self,
+        nlp: Language,
+        name: str,
+        kind: ResultKind,
+        planner: Planner,
+        models: dict[str, Any],
+        settings: dict[str, Any],
     ) -> None:
         if nlp.lang not in FOLDERS:
             raise SmertiError(f"{name} handles English only, and this pipeline is {nlp.lang!r}. Use an English one.")
@@ -63,7 +69,8 @@ class Component(Pipe):
             node.attrs["lang"] = nlp.lang
         self.setting_names = tuple(settings)
         self.settings = Settings(**settings)
-        self.kind, self.plan = kind, plan
+        self.kind, self._planner = kind, planner
+        self._predates_judge = False
         self._warned: set[str] = set()
         self._prepare_process()
 
@@ -80,23 +87,26 @@ class Component(Pipe):
             os.register_at_fork(after_in_child=_use_one_thread)
             Component._is_fork_safe = True
 
+    def plan(self, settings: Settings) -> Plan:
+        return self._planner(settings, self.models, self._predates_judge)
+
     def load_models(self, **overrides: Any) -> None:
         """Load the weights now, and not at first use."""
         self._loaded(self._overridden(overrides))
 
-    def _loaded(self, settings: Settings) -> tuple[Engine, Judge | None]:
-        engine, judge = self.plan(settings)
-        for name in (*engine.needs, *(judge.needs if judge else ())):
-            self.models[name].load()
-        return engine, judge
+    def _loaded(self, settings: Settings) -> Plan:
+        plan = self.plan(settings)
+        for name in plan.needs:
+            plan.models[name].load()
+        return plan
 
     def __call__(self, doc: Doc, **overrides: Any) -> Doc:
         self.set_annotations([doc], self.predict([doc], **overrides))
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_TEXTS, **overrides: Any) -> Iterator[Doc]:
-        self._overridden(overrides)
-        for docs in _batches(stream, min(batch_size, BATCH_TEXTS)):
+        is_read = "judge" in self.plan(self._overridden(overrides)).needs
+        for docs in _batches(stream, min(batch_size, BATCH_TEXTS), READ_TOKENS if is_read else BATCH_TOKENS):
             self.set_annotations(docs, self.predict(docs, **overrides))
             yield from docs
 
@@ -106,7 +116,7 @@ class Component(Pipe):
         starts = [self._start(doc, settings) for doc in docs]
         live = [start for start in starts if start.status == "ok"]
         # A model that can't be loaded is no fault of a text, so it is raised.
-        finished = iter(self._finish_each(live, settings, *self._loaded(settings)) if live else ())
+        finished = iter(self._finish_each(live, settings, self._loaded(settings)) if live else ())
         return [next(finished) if start.status == "ok" else start for start in starts]
 
     def set_annotations(self, docs: Iterable[Doc], results: Iterable[Result]) -> None:
@@ -147,22 +157,18 @@ class Component(Pipe):
             )
         return self.kind.result(doc, "ok", goal)
 
-    def _finish_each(
-        self, starts: Sequence[Result], settings: Settings, engine: Engine, judge: Judge | None
-    ) -> list[Result]:
+    def _finish_each(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
         """One bad text costs only that text."""
         try:
-            return self._finish(starts, settings, engine, judge)
+            return self._finish(starts, settings, plan)
         except Exception as error:
             if len(starts) == 1:
                 # spaCy's default handler would raise, so ours stands in until the user sets one.
                 getattr(self, "error_handler", _log_error)(self.name, self, [starts[0].doc], error)
                 return [self.kind.result(starts[0].doc, "error", starts[0].goal)]
-        return [result for start in starts for result in self._finish_each([start], settings, engine, judge)]
+        return [result for start in starts for result in self._finish_each([start], settings, plan)]
 
-    def _finish(
-        self, starts: Sequence[Result], settings: Settings, engine: Engine, judge: Judge | None
-    ) -> list[Result]:
+    def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
         from ..judges.ranking import Variant, select
 
         texts = grammar_for(str(self.nlp.lang)).read(
@@ -172,7 +178,7 @@ class Component(Pipe):
             Request(text, self._settings_for(start.doc, settings), start.goal or "", start.as_candidate())
             for start, text in zip(starts, texts, strict=True)
         ]
-        selected = select(requests, engine.propose(requests, self.models), judge, self.models)
+        selected = select(requests, plan.engine.propose(requests, plan.models), plan.judge, plan.models)
         declined = [Variant(Candidate(status=self.kind.declined))]
         return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]
 
@@ -188,31 +194,35 @@ class Component(Pipe):
             warnings.warn(message, stacklevel=2)
 
     def _stored(self, exclude: Iterable[str]) -> dict[str, Any]:
-        excluded = set(exclude)
-        return {name: model for name, model in self.models.items() if name not in excluded}
+        plan = self.plan(self.settings)
+        left_out = {*exclude, *(name for name in CAUSAL_BLOCKS if name not in plan.needs)}
+        return {name: model for name, model in plan.models.items() if name not in left_out}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.to_disk(Path(path), self._stored(exclude), self.settings)
+        storage.to_disk(Path(path), self._stored(exclude), self.settings, self._predates_judge)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self.settings = storage.from_disk(Path(path), self._stored(exclude), self.settings)
-        return self
+        return self._restore(storage.from_disk(Path(path)), exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.to_bytes(self._stored(exclude))
+        return storage.to_bytes(self._stored(exclude), self._predates_judge)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        storage.from_bytes(data, self._stored(exclude))
+        return self._restore(storage.from_bytes(data), exclude)
+
+    def _restore(self, saved: storage.Saved, exclude: Iterable[str]) -> Self:
+        self.settings, self._predates_judge = saved.as_typed(self.settings), saved.predates_judge
+        saved.load_into(self._stored(exclude))
         return self
 
 
-def _batches(docs: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
+def _batches(docs: Iterable[Doc], size: int, most_tokens: int) -> Iterator[list[Doc]]:
     batch: list[Doc] = []
     tokens = 0
     for doc in docs:
         batch.append(doc)
         tokens += len(doc)
-        if len(batch) >= size or tokens >= BATCH_TOKENS:
+        if len(batch) >= size or tokens >= most_tokens:
             yield batch
             batch, tokens = [], 0
     if batch:

@@ -8,6 +8,7 @@ Protect = dict[str, list[str]] | None
 
 ENCODER = {"@architectures": "spacy-smerti.SentenceEncoder.v1", "name": "sentence-transformers/all-MiniLM-L6-v2"}
 MASKED_LM = {"@architectures": "spacy-smerti.MaskedLM.v1", "name": "distilbert/distilroberta-base"}
+CAUSAL_LM = {"@architectures": "spacy-smerti.CausalLM.v1", "name": None}
 MASK_AND_FILL = {
     "@architectures": "spacy-smerti.MaskAndFill.v1",
     "classifier": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",

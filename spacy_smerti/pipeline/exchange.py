@@ -5,18 +5,19 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
+from ..models.architectures import build_causal_lm
 from .component import Component
-from .defaults import ENCODER, MASKED_LM, Protect, default_settings
+from .defaults import CAUSAL_LM, ENCODER, MASKED_LM, Protect, default_settings
 from .infilling import SCORE_WEIGHTS, Infilling
 from .kinds import EXCHANGE, LATER_STEP
-from .plans import ExchangePlan
+from .plans import ExchangePlanner
 from .trainable import TrainableComponent
 
 ASSIGNS = ["doc._.exchange", "doc._.replaced", "doc._.masked", "doc._.variants"]
-_SHARED = {**default_settings("preset", "protect"), "engine": None, "encoder": ENCODER}
+_SHARED = {**default_settings("preset", "protect"), "engine": None, "encoder": ENCODER, "judge": CAUSAL_LM}
 _CHOOSING = {**default_settings("entity"), "language_model": MASKED_LM}
 _MASKING = default_settings("mask_rate", "similarity_threshold")
-_FILLING = {**default_settings("n_variants", "seed", "min_score"), "model": MASKED_LM, "judge": None}
+_FILLING = {**default_settings("n_variants", "seed", "min_score"), "model": MASKED_LM, "writer": CAUSAL_LM}
 
 
 @Language.factory("entity_replacer", default_config=_SHARED | _CHOOSING, assigns=ASSIGNS)
@@ -24,15 +25,16 @@ def make_entity_replacer(
     nlp: Language,
     name: str,
     engine: Any,
+    judge: Any,
     encoder: Model,
     language_model: Model,
     entity: str | None,
     preset: str,
     protect: Protect,
 ) -> Component:
-    models = {"encoder": encoder, "language_model": language_model}
+    models = {"encoder": encoder, "language_model": language_model, "judge": _reader(judge)}
     settings = {"entity": entity, "preset": preset, "protect": protect}
-    return Component(nlp, name, EXCHANGE, ExchangePlan(("choose",), engine), models, settings)
+    return Component(nlp, name, EXCHANGE, ExchangePlanner(("choose",), engine), models, settings)
 
 
 @Language.factory("similarity_masker", default_config=_SHARED | _MASKING, assigns=ASSIGNS)
@@ -40,6 +42,7 @@ def make_similarity_masker(
     nlp: Language,
     name: str,
     engine: Any,
+    judge: Any,
     encoder: Model,
     mask_rate: float,
     similarity_threshold: float | None,
@@ -52,7 +55,8 @@ def make_similarity_masker(
         "preset": preset,
         "protect": protect,
     }
-    return Component(nlp, name, LATER_STEP, ExchangePlan(("mask",), engine), {"encoder": encoder}, settings)
+    models = {"encoder": encoder, "judge": _reader(judge)}
+    return Component(nlp, name, LATER_STEP, ExchangePlanner(("mask",), engine), models, settings)
 
 
 @Language.factory(
@@ -63,6 +67,7 @@ def make_infiller(
     name: str,
     engine: Any,
     judge: Any,
+    writer: Model,
     encoder: Model,
     model: Model,
     preset: str,
@@ -71,9 +76,9 @@ def make_infiller(
     min_score: float,
     protect: Protect,
 ) -> TrainableComponent:
-    models = {"encoder": encoder, "model": model}
+    models = {"encoder": encoder, "model": model, "writer": writer, "judge": _reader(judge)}
     settings = {"preset": preset, "n_variants": n_variants, "seed": seed, "min_score": min_score, "protect": protect}
-    plan = ExchangePlan(("fill",), engine, judge)
+    plan = ExchangePlanner(("fill",), engine, judge)
     return TrainableComponent(nlp, name, LATER_STEP, plan, models, settings, objective=Infilling())
 
 
@@ -88,6 +93,7 @@ def make_smerti(
     name: str,
     engine: Any,
     judge: Any,
+    writer: Model,
     encoder: Model,
     model: Model,
     language_model: Model,
@@ -100,7 +106,13 @@ def make_smerti(
     min_score: float,
     protect: Protect,
 ) -> TrainableComponent:
-    models = {"encoder": encoder, "model": model, "language_model": language_model}
+    models = {
+        "encoder": encoder,
+        "model": model,
+        "writer": writer,
+        "language_model": language_model,
+        "judge": _reader(judge),
+    }
     settings = {
         "entity": entity,
         "mask_rate": mask_rate,
@@ -111,5 +123,10 @@ def make_smerti(
         "min_score": min_score,
         "protect": protect,
     }
-    plan = ExchangePlan(("choose", "mask", "fill"), engine, judge)
+    plan = ExchangePlanner(("choose", "mask", "fill"), engine, judge)
     return TrainableComponent(nlp, name, EXCHANGE, plan, models, settings, objective=Infilling())
+
+
+def _reader(judge: Any) -> Model:
+    """The engines read with a causal LM even where a judge of the user's own gives the scores."""
+    return judge if isinstance(judge, Model) else build_causal_lm()

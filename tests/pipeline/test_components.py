@@ -95,7 +95,7 @@ def test_a_bad_rate_on_a_doc_is_refused_as_it_is_set(tiny_nlp):
 
 
 @pytest.mark.filterwarnings("ignore:The pipeline has no")
-@pytest.mark.parametrize("block", ["encoder", "language_model", "model"])
+@pytest.mark.parametrize("block", ["encoder", "language_model", "model", "writer", "judge"])
 def test_a_model_that_cannot_be_loaded_is_an_error_not_a_status(tiny_config, tmp_path, block):
     nlp = spacy.blank("en")
     nlp.add_pipe("smerti", config={**tiny_config, block: {"name": str(tmp_path)}, "entity": "soup"})

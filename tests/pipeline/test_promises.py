@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from spacy_smerti.core.edits import splice
-from spacy_smerti.engines.common import choices
+from spacy_smerti.lang.en import choices
 
 TEXTS = [
     "The pizza was hot and the crust was perfect.",
@@ -54,13 +54,28 @@ def check_promises(nlp, text, entity, rate, preset):
 @pytest.mark.filterwarnings("ignore:smerti was given no replacement entity")
 @settings(derandomize=True, database=None, deadline=None, max_examples=120)
 @given(texts, entities, st.sampled_from([0, 0.4, 1]), st.sampled_from(["default", "fast", "paper"]))
-def test_arbitrary_text_keeps_its_doc_and_gets_clean_edits(nlp, text, entity, rate, preset):
-    check_promises(nlp, text, entity, rate, preset)
+def test_arbitrary_text_keeps_its_doc_and_gets_clean_edits(nlp, tiny_nlp, text, entity, rate, preset):
+    check_promises(tiny_nlp if preset == "default" else nlp, text, entity, rate, preset)
 
 
-def test_a_result_is_the_same_alone_and_in_a_batch(exchange_all):
-    together = [doc._.variants for doc in exchange_all(ROWS, n_variants=2)]
-    assert together == [exchange_all([row], n_variants=2)[0]._.variants for row in ROWS]
+@pytest.mark.filterwarnings("ignore:smerti was given no replacement entity")
+@settings(derandomize=True, database=None, deadline=None, max_examples=12)
+@given(texts, entities)
+def test_arbitrary_text_gets_clean_edits_from_the_real_writer(nlp, text, entity):
+    check_promises(nlp, text, entity, 1, "default")
+
+
+def test_a_result_is_the_same_alone_and_in_a_batch(nlp, exchange_all):
+    def run(rows):
+        # What the model remembers would hide a difference.
+        pipe.plan(pipe.settings).models["judge"].weights.forget()
+        return [
+            [(each.text, each.score) for each in doc._.exchange.variants] for doc in exchange_all(rows, n_variants=2)
+        ]
+
+    pipe = nlp.get_pipe("smerti")
+    together = run(ROWS)
+    assert together == [run([row])[0] for row in ROWS]
     assert any(len(variants) > 1 for variants in together)
 
 
@@ -106,7 +121,7 @@ def test_a_text_of_5000_words_is_handled_whole(exchange):
     doc = exchange(text, "sushi", "pizza")
     assert doc._.replaced.count("sushi") == 561
     assert "pizza" not in doc._.replaced
-    assert re.search(r"The sushi came with \w+ (?!cheese)[\w ]+\.$", doc._.replaced)
+    assert re.search(r"The sushi came with extra (?!cheese)[\w ]+\.$", doc._.replaced)
 
 
 def test_a_word_longer_than_the_models_take_is_passed_over(exchange):

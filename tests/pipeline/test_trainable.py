@@ -35,7 +35,7 @@ def make_pipeline(tiny_config, kind, factory="smerti"):
     nlp = spacy.blank("en")
     config = {**tiny_config, "model": MODELS[kind] or tiny_config["model"]}
     if factory == "infiller":
-        nlp.add_pipe("entity_replacer", config={key: config[key] for key in ("encoder", "language_model")})
+        nlp.add_pipe("entity_replacer", config={key: config[key] for key in ("encoder", "language_model", "judge")})
         del config["language_model"]
     nlp.add_pipe(factory, config=config)
     examples = [Example.from_dict(nlp.make_doc(text), {}) for text in TEXTS]

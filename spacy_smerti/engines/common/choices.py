@@ -1,68 +1,35 @@
-"""The slots that an entity could take, and the candidate that taking one makes."""
+"""Ranking the slots by their words, and the candidate that taking one makes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
-from ...core.candidates import Candidate, Request
+from ...core.candidates import Candidate, Models, Request
 from ...core.tokens import offsets
-from ...lang.en.phrases import Reading, read_entity
-from ...lang.en.placing import place_everywhere
-from ...lang.en.slots import Slot, any_word_slots, find_slots, with_and_without_article
-from ...lang.en.text import Text
-from ...models.space import WordSpace
-from .mentions import all_mentions, named_slot
+from ...judges.fitted import weigh
+from ...judges.slots import Choice, described_choices
+from ...lang.types import Source
+from ...models.space import space_of
 
 
-@dataclass
-class Choice:
-    slot: Slot
-    reading: Reading
-    signs: dict[str, float] = field(default_factory=dict)
-    # Whether the entity is likeliest a noun, and so could be what the text is about.
-    is_topical: bool = True
+def ranked_choices(requests: Sequence[Request[Source]], models: Models) -> list[list[Choice]]:
+    """Each request's choices, best first by the word vectors of the encoder and of the masked language model."""
+    groups = described_choices(requests, space_of(models["encoder"]))
+    pairs = [_heads(request.text, choice) for request, group in zip(requests, groups, strict=True) for choice in group]
+    likenesses = iter(models["language_model"].likeness(pairs))
+    for group in groups:
+        for choice in group:
+            choice.features["likeness"] = next(likenesses)
+            choice.features["promise"] = weigh("slot_by_likeness", choice.features)
+    return [sorted(group, key=lambda choice: -choice.features["promise"]) for group in groups]
 
 
-def find_choices(requests: Sequence[Request], space: WordSpace, *, may_insert: bool = True) -> list[list[Choice]]:
-    """Each request's choices, with their similarity to the entity."""
-    groups = [_choices(request, may_insert) for request in requests]
-    space.prepare([r.goal.lower() for r in requests] + [_compared(choice) for group in groups for choice in group])
-    for request, group in zip(requests, groups, strict=True):
-        similarities = space.vectors([_compared(choice) for choice in group]) @ space.vector(request.goal.lower())
-        for choice, similarity in zip(group, similarities.tolist(), strict=True):
-            choice.signs["similarity"] = similarity
-    return groups
-
-
-def swapped(request: Request, chosen: Choice | None) -> Candidate:
+def swapped(request: Request[Source], chosen: Choice | None) -> Candidate:
     """The text with the entity at every mention."""
     if chosen is None:
-        return Candidate(status="not_found" if _instead_of(request) else "no_candidate")
-    mentions = all_mentions(request.text, chosen.slot, chosen.reading, read_entity(request.goal))
-    replaced = [offsets(slot.span) for slot, _ in mentions if not slot.keeps_noun]
-    return Candidate(place_everywhere(request.text, mentions), original=offsets(chosen.slot.span), mentions=replaced)
+        return Candidate(status="not_found" if request.settings.named_words else "no_candidate")
+    edits, mentions = request.text.lang.swap(request.text, chosen.slot, chosen.reading, request.goal)
+    return Candidate(edits, original=offsets(chosen.slot.span), mentions=mentions)
 
 
-def _instead_of(request: Request) -> str:
-    return (request.settings.instead_of or "").strip()
-
-
-def _choices(request: Request, may_insert: bool) -> list[Choice]:
-    text, readings = request.text, read_entity(request.goal)
-    if _instead_of(request):
-        named = named_slot(text, _instead_of(request), readings)
-        return [Choice(slot, named[1]) for slot in with_and_without_article(text, *named)] if named else []
-    found = [Choice(slot, reading) for reading in readings for slot in find_slots(text, reading)]
-    if not may_insert:
-        found = [choice for choice in found if not choice.slot.keeps_noun]
-    found = found or [Choice(slot, readings[0]) for slot in any_word_slots(text)]
-    return [choice for choice in found if not _is_entity_itself(text, choice)]
-
-
-def _is_entity_itself(text: Text, choice: Choice) -> bool:
-    reading, slot = choice.reading, choice.slot
-    return slot.core.text.lower() == reading.bare(text.tags[slot.head.i]).lower()
-
-
-def _compared(choice: Choice) -> str:
-    slot = choice.slot
-    return (slot.span if choice.reading.after else slot.core).text.lower()
+def _heads(text: Source, choice: Choice) -> tuple[str, str]:
+    head = choice.slot.head
+    return head.text if text.is_name(head) else head.lower_, choice.reading.inflected_head(text.tags[head.i])

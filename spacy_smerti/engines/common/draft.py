@@ -10,8 +10,7 @@ from spacy.tokens import Token
 
 from ...core.candidates import Request
 from ...core.edits import Edit, Ranges, splice
-from ...lang.en.casing import Case, apply_case
-from ...lang.en.seams import mend_seams
+from ...lang.types import LetterCase, Source
 from ...models.protocol import Cloze
 from .windows import CONTEXT, MAX_SPREAD, make_cloze, window
 
@@ -32,12 +31,10 @@ class Gap:
     old: str
     head: Token
     tag: str
-    case: Case
+    case: LetterCase
     # A word that is masked twice is filled once: its later gaps follow the first.
     leader: "Gap | None" = None
     fill: Fill | None = None
-    # The fills that came next.
-    rivals: Sequence[Fill] = ()
     # Common words that stand to the new entity as the old word stood to the old one, closest first.
     associates: Sequence[str] = ()
     # The score of leaving the old words, and their share of it that is fluency.
@@ -46,27 +43,21 @@ class Gap:
     spent: set[str] = field(default_factory=set)
 
     @property
-    def words(self) -> str:
-        fill = (self.leader or self).fill
-        # That one modifier was dropped says nothing of the same word elsewhere.
-        return self.old if fill is None or (self.leader and not fill.words) else apply_case(fill.words, self.case)
-
-    @property
     def worth(self) -> float:
         return self.fill.gain + min(0.0, self.fill.fluency) if self.fill else 0.0
 
 
 class Draft:
     def __init__(
-        self, request: Request, noise: numpy.random.Generator | None = None, *, links_repeats: bool = True
+        self, request: Request[Source], noise: numpy.random.Generator | None = None, *, links_repeats: bool = True
     ) -> None:
         self.request = request
         # Drawn from for every variant but the first.
         self.noise = noise
         exchange, text = request.so_far, request.text
-        self._base = [edit for edit in exchange.edits if edit.kind != "fill"]
+        self.base = [edit for edit in exchange.edits if edit.kind != "fill"]
         masked = Ranges(exchange.gaps)
-        applied = [edit for edit in self._base if not masked.overlaps(edit.start, edit.end)]
+        applied = [edit for edit in self.base if not masked.overlaps(edit.start, edit.end)]
         self.string = splice(text.string, applied)
         self.gaps: list[Gap] = []
         leaders: dict[tuple[str, str], Gap] = {}
@@ -84,6 +75,12 @@ class Draft:
             gap.leader = None if leader is gap or not links_repeats else leader
             self.gaps.append(gap)
         self.leaders = [gap for gap in self.gaps if gap.leader is None]
+
+    def words(self, gap: Gap) -> str:
+        fill = (gap.leader or gap).fill
+        # That one modifier was dropped says nothing of the same word elsewhere.
+        is_kept = fill is None or (gap.leader and not fill.words)
+        return gap.old if is_kept or not fill else self.request.text.lang.apply_case(fill.words, gap.case)
 
     def clusters(self) -> list[list[Gap]]:
         """The gaps to fill, in runs that one window can show."""
@@ -106,7 +103,7 @@ class Draft:
             if gap in masked:
                 pieces.append("")
             else:
-                pieces[-1] += gap.words
+                pieces[-1] += self.words(gap)
             left = gap.at + len(gap.old)
         pieces[-1] += self.string[left:right]
         return pieces
@@ -114,7 +111,7 @@ class Draft:
     def passage(self, gaps: Sequence[Gap]) -> str:
         """The text around some gaps, as it now reads."""
         return "".join(
-            piece + word for piece, word in zip(self.pieces(gaps), [*(g.words for g in gaps), ""], strict=True)
+            piece + word for piece, word in zip(self.pieces(gaps), [*(self.words(g) for g in gaps), ""], strict=True)
         )
 
     def cloze(self, masked: Sequence[Gap], context: int = CONTEXT, *, is_headed: bool = True) -> Cloze:
@@ -122,15 +119,19 @@ class Draft:
         if is_headed:
             pieces[0] = self.request.text.lang.with_topic(self.request.goal, pieces[0])
         wanted = [
-            [gap.head.text, *(apply_case(word, "sentence") if gap.old.istitle() else word for word in gap.associates)]
+            [
+                gap.head.text,
+                *(
+                    self.request.text.lang.apply_case(word, "sentence") if gap.old.istitle() else word
+                    for word in gap.associates
+                ),
+            ]
             for gap in masked
         ]
         return make_cloze(pieces, wanted, self.request.text.lang)
 
     def edits(self) -> list[Edit]:
-        changed = [gap for gap in self.gaps if gap.words != gap.old]
+        text, changed = self.request.text, [(gap, words) for gap in self.gaps if (words := self.words(gap)) != gap.old]
         # A dropped word takes the space after it along.
-        fills = [Edit(gap.start, gap.end + (not gap.words), gap.words, "fill") for gap in changed]
-        filled = Ranges((edit.start, edit.end) for edit in fills)
-        kept = [edit for edit in self._base if not filled.overlaps(edit.start, edit.end)]
-        return mend_seams(self.request.text, sorted(kept + fills)) if fills else kept
+        fills = [Edit(gap.start, gap.end + (not words), words, "fill") for gap, words in changed]
+        return text.lang.with_fills(text, self.base, fills) if fills else self.base

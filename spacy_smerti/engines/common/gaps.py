@@ -9,40 +9,41 @@ from spacy.tokens import Span, Token
 from ...core.candidates import Candidate, Request
 from ...core.edits import Offsets, Ranges
 from ...core.tokens import is_word, offsets, span_at
+from ...lang.types import Source
 from ...models.space import WordSpace
 
 # The rates that the paper gives a threshold for.
 RATES = (0.2, 0.4, 0.6, 0.8)
 
 
-def original_span(request: Request) -> Span | None:
+def original_span(request: Request[Source]) -> Span | None:
     return None if request.so_far.original is None else span_at(request.text.doc, request.so_far.original)
 
 
-def mention_spans(request: Request) -> list[Span]:
+def mention_spans(request: Request[Source]) -> list[Span]:
     return [span_at(request.text.doc, mention) for mention in request.so_far.mentions]
 
 
-def prepare_words(space: WordSpace, requests: Sequence[Request], tokens: Sequence[Sequence[Token]]) -> None:
+def prepare_words(space: WordSpace, requests: Sequence[Request[Source]], tokens: Sequence[Sequence[Token]]) -> None:
     entities = [words for request in requests for words in (original_words(request), request.goal.lower())]
     space.prepare([token.lower_ for group in tokens for token in group] + entities)
 
 
-def original_words(request: Request) -> str:
+def original_words(request: Request[Source]) -> str:
     """The original entity without its function words, to compare others with."""
     span = original_span(request)
     words = [] if span is None else [token.lower_ for token in span if request.text.is_content(token)]
     return " ".join(words) or ("" if span is None else span.text.lower())
 
 
-def budget(request: Request) -> int:
+def budget(request: Request[Source]) -> int:
     """Words are counted between spaces, so that "it's" is one."""
     words = sum(map(is_word, request.text.string.split()))
     mentioned = sum(sum(map(is_word, mention.text.split())) for mention in mention_spans(request))
     return math.floor(request.settings.mask_rate * max(0, words - mentioned) + 1e-9)
 
 
-def free_words(request: Request) -> list[Token]:
+def free_words(request: Request[Source]) -> list[Token]:
     text = request.text
     if not budget(request):
         return []
@@ -57,12 +58,14 @@ def free_words(request: Request) -> list[Token]:
     ]
 
 
-def threshold_for(request: Request, by_rate: Sequence[float]) -> float:
+def threshold_for(request: Request[Source], by_rate: Sequence[float]) -> float:
     given = request.settings.similarity_threshold
     return float(numpy.interp(request.settings.mask_rate, RATES, by_rate)) if given is None else given
 
 
-def with_gaps(request: Request, tokens: Sequence[Token], may_merge: Callable[[Token, Token], bool]) -> Candidate:
+def with_gaps(
+    request: Request[Source], tokens: Sequence[Token], may_merge: Callable[[Token, Token], bool]
+) -> Candidate:
     gaps: list[Offsets] = []
     previous = None
     for token in sorted(tokens):
@@ -73,7 +76,3 @@ def with_gaps(request: Request, tokens: Sequence[Token], may_merge: Callable[[To
             gaps.append(offsets(token))
         previous = token
     return request.so_far._replace(gaps=gaps)
-
-
-def is_compound(first: Token, second: Token) -> bool:
-    return first.dep_ == "compound" and first.head == second

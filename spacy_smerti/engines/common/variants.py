@@ -7,11 +7,12 @@ import numpy
 
 from ...core.candidates import Candidate, Request
 from ...core.edits import splice
+from ...lang.types import Source
 from .draft import Draft
 
 
 def fill_variants(
-    requests: Sequence[Request], fill: Callable[[list[Draft]], None], *, links_repeats: bool = True
+    requests: Sequence[Request[Source]], fill: Callable[[list[Draft]], None], *, links_repeats: bool = True
 ) -> list[list[Candidate]]:
     found: list[dict[str, tuple[float, Candidate]]] = [{} for _ in requests]
     drafts = {

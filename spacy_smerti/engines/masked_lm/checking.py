@@ -1,6 +1,5 @@
 """Judging a rewrite as a whole, and falling back to fewer edits where it fails."""
 
-from ...lang.en.lexicon import polarity
 from ..common.draft import Draft
 
 # The fluency, in nats for each word of a passage, that its fills may cost together: adaptation against word salad.
@@ -9,6 +8,7 @@ MAX_LOSS_PER_WORD = 0.05
 
 def keep_best_fills(draft: Draft) -> None:
     """Rank each passage with all its fills, then with one fewer at a time, and keep the best version that passes."""
+    polarity = draft.request.text.lang.polarity
     for gaps in draft.clusters():
         filled = sorted((gap for gap in gaps if gap.fill), key=lambda gap: gap.worth, reverse=True)
         fills = [gap.fill for gap in filled]

@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 
 import numpy
-from spacy.tokens import Span, Token
+from spacy.tokens import Token
 
 from ...core.candidates import Candidate, Models, Request
-from ...lang.en.inflection import inflect
-from ...lang.en.lexicon import NEGATIONS, carries_sentiment, look_up
-from ...lang.en.phrases import likeliest_kind
-from ...lang.en.text import QUANTITY_LABELS, Text
+from ...lang.types import Source
 from ...models.space import WordSpace, space_of
 from ..common.gaps import (
     budget,
     free_words,
-    is_compound,
     mention_spans,
     original_span,
     original_words,
@@ -42,51 +38,49 @@ SYNTAX_BONUS = 0.25
 MAX_SLANT = 0.15
 
 
-class Masker:
+class RelatedWords:
     needs = ("encoder",)
 
-    def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
         space = space_of(models["encoder"])
-        maskable = [[t for t in free_words(r) if _is_rewritable(r.text, t)] for r in requests]
+        maskable = [[t for t in free_words(r) if r.text.lang.is_plain_word(r.text, t)] for r in requests]
         prepare_words(space, requests, maskable)
         return [
-            [with_gaps(request, _dependent_words(request, tokens, space) if tokens else [], is_compound)]
+            [
+                with_gaps(
+                    request, _dependent_words(request, tokens, space) if tokens else [], request.text.lang.is_compound
+                )
+            ]
             for request, tokens in zip(requests, maskable, strict=True)
         ]
 
 
-def _is_rewritable(text: Text, token: Token) -> bool:
-    if not text.is_content(token) or text.kind(token) == "adverbial" or text.is_hyphenated(token):
-        return False
-    is_quantity = token.ent_type_ in QUANTITY_LABELS
-    is_name = text.is_name(token) or (not token.is_lower and text.case_at(token) == "as_given")
-    # "Doesn't work" and "can't wait" owe their sentiment to the verb.
-    is_negated = text.kind(token) != "noun" and not NEGATIONS.isdisjoint(text.lower[max(0, token.i - 2) : token.i])
-    return token.is_ascii and not (is_quantity or is_name or is_negated or carries_sentiment(token.lower_))
-
-
-def distance(request: Request, space: WordSpace) -> float:
+def distance(request: Request[Source], space: WordSpace) -> float:
     """How far the text's topic moves: 0 from "book" to "magazine", 1 from "book" to "pizza"."""
     old, new = original_words(request) or request.goal.lower(), request.goal.lower()
     similarity = float(space.vector(old) @ space.vector(new))
     # Plurals bring out the noun in a word such as "train".
-    plurals = [inflect(word, "NNS") for word in (old, new) if "NN" in look_up(word).tags]
+    plurals = [plural for word in (old, new) if (plural := request.text.lang.plural_of(word))]
     if len(plurals) == 2 and all(plural in space.known for plural in plurals):
         similarity = max(similarity, float(space.known[plurals[0]] @ space.known[plurals[1]]))
     return float(numpy.interp(similarity, (FAR, NEAR), (1, 0)))
 
 
-def _dependent_words(request: Request, tokens: list[Token], space: WordSpace) -> list[Token]:
+def _dependent_words(request: Request[Source], tokens: list[Token], space: WordSpace) -> list[Token]:
     vectors = space.vectors([token.lower_ for token in tokens])
     to_old, to_new = vectors @ space.vector(original_words(request)), vectors @ space.vector(request.goal.lower())
     original, mentions = original_span(request), mention_spans(request)
     # With no mention, an adjective went before the noun `original`.
-    tied = {index for mention in mentions for index in _tied_to(mention)} if mentions else {t.i for t in original or ()}
+    tied = (
+        {index for mention in mentions for index in request.text.lang.tied_to(mention)}
+        if mentions
+        else {t.i for t in original or ()}
+    )
     moved = distance(request, space)
     scores = to_old + moved * SYNTAX_BONUS * numpy.array([token.i in tied for token in tokens])
     scores -= PREDICATE_MARGIN * numpy.array([request.text.kind(token) != "noun" for token in tokens])
     near, far = threshold_for(request, NEAR_THRESHOLDS), threshold_for(request, FAR_THRESHOLDS)
-    reach = moved * (1.0 if likeliest_kind(request.goal) == "noun" else PREDICATE_REACH)
+    reach = moved * (1.0 if request.text.lang.likeliest_kind(request.goal) == "noun" else PREDICATE_REACH)
     is_dependent = scores > near + reach * (far - near)
     if request.settings.similarity_threshold is None:
         # A word that suits the new entity as well as the old has no need to change.
@@ -94,11 +88,3 @@ def _dependent_words(request: Request, tokens: list[Token], space: WordSpace) ->
     is_dependent &= abs(vectors @ space.sentiment_axis) < MAX_SLANT
     ranked = numpy.argsort(-scores.round(4), kind="stable")
     return [tokens[index] for index in ranked if is_dependent[index]][: budget(request)]
-
-
-def _tied_to(mention: Span) -> list[int]:
-    """The words that a mention describes or governs, and those that describe or govern it."""
-    root = mention.root
-    dependents = [word for child in root.children for word in (child.children if child.dep_ == "prep" else [child])]
-    described = {"nsubj": ("acomp", "attr"), "acomp": ("nsubj",), "attr": ("nsubj",)}.get(root.dep_, ())
-    return [word.i for word in (root.head, *dependents, *(w for w in root.head.children if w.dep_ in described))]

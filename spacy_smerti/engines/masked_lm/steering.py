@@ -1,18 +1,14 @@
 """Which of an infiller's guesses may fill a gap, and which of those leads toward the new entity."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy
 
-from ...core.edits import Ranges
-from ...lang.en.lexicon import CACHED_WORDS, FUNCTION_WORDS, carries_sentiment, frequency, is_offensive, look_up
-from ...lang.en.phrases import likeliest_kind, suits_tag
 from ...models.protocol import Guesses
 from ...models.space import WordSpace
 from ..common.draft import Draft, Fill, Gap
+from ..common.fit import log_fit
 from ..common.gaps import original_words
-from .fit import log_fit
 from .masking import MAX_SLANT, distance
 
 # What a fill's cosine with each of three things is worth, in nats. Together they are the analogy
@@ -40,34 +36,31 @@ MIN_LOG_PROB = -7.5
 # Unless the old word no longer fits at all, a fill must be this much closer to the entity.
 MIN_APPROACH = 0.03
 # What a fill must gain before a noun, an adjective or a verb is changed: meaning kept against adaptation.
-INERTIA = {"NN": 0.5, "JJ": 1.5, "VB": 2.0}
+INERTIA = {"noun": 0.5, "adjective": 1.5, "verb": 2.0}
 # For variants after the first: how much chance enters, and how much worse than the old word a fill may be.
 VARIANT_NOISE = 1.0
 VARIANT_ALLOWANCE = 2.0
-
-
-@lru_cache(CACHED_WORDS)
-def is_safe(words: str) -> bool:
-    """A fill brings no sentiment, negation or obscenity of its own."""
-    return all(word.isalpha() and not carries_sentiment(word) and not is_offensive(word) for word in words.split())
 
 
 class Steering:
     """Scores the fills of one draft."""
 
     def __init__(self, draft: Draft, space: WordSpace) -> None:
-        self.draft, self.space = draft, space
+        self.draft, self.space, self.lang = draft, space, draft.request.text.lang
         request = draft.request
         entity = request.goal.lower()
         self.entity = space.vector(entity)
         self.original = space.vector(original_words(request) or entity)
-        is_adjective = likeliest_kind(request.goal) == "adjective"
+        is_adjective = self.lang.likeliest_kind(request.goal) == "adjective"
         self.distance = distance(request, space) * (ADJECTIVE_PULL if is_adjective else 1)
         self._closest = ADJECTIVE_SYNONYM if is_adjective else 1.0
         self._toward_entity = TOWARD_NEAR_ENTITY + self.distance * (TOWARD_FAR_ENTITY - TOWARD_NEAR_ENTITY)
-        self._stems = tuple(word[: max(4, len(word) - 2)] for word in entity.split() if word not in FUNCTION_WORDS)
-        self._used = {lemma for word in [*request.text.lower, *entity.split()] for lemma in look_up(word).lemmas}
-        self.mentions = Ranges(request.so_far.mentions)
+        self._stems = tuple(
+            word[: max(4, len(word) - 2)] for word in entity.split() if word not in self.lang.FUNCTION_WORDS
+        )
+        self._used = {
+            lemma for word in [*request.text.lower, *entity.split()] for lemma in self.lang.look_up(word).lemmas
+        }
         self._taken: dict[str, Gap] = {}
 
     def direction(self, gap: Gap) -> numpy.ndarray:
@@ -88,11 +81,14 @@ class Steering:
         )
 
     def weigh_old_words(self, gap: Gap, guesses: Guesses) -> None:
-        log_prob, log_frequency = log_fit(gap.head.text, guesses, self.space), look_up(gap.head.lower_).log_frequency
+        log_prob, log_frequency = (
+            log_fit(gap.head.text, guesses, self.space),
+            self.lang.look_up(gap.head.lower_).log_frequency,
+        )
         pull = float(self.pull(self.space.vectors([gap.old.lower()]), gap)[0])
         gap.keep_fluency = min(log_prob - log_frequency, FULL_FLUENCY)
         gap.keep_score = log_prob - COMMONNESS * log_frequency + pull
-        gap.keep_score += INERTIA.get(gap.tag[:2], 0.0)
+        gap.keep_score += INERTIA.get(self.draft.request.text.kind(gap.head) or "", 0.0)
         gap.keep_score -= 0.0 if self.draft.noise is None else VARIANT_ALLOWANCE
 
     def ranked(self, gap: Gap, guesses: Guesses) -> Iterator[Fill]:
@@ -103,7 +99,7 @@ class Steering:
         words = list(options)
         vectors = self.space.vectors(words)
         log_probs = numpy.array(list(options.values()))
-        log_frequencies = numpy.log([frequency(option.rpartition(" ")[2]) for option in words])
+        log_frequencies = numpy.log([self.lang.frequency(option.rpartition(" ")[2]) for option in words])
         fluencies = numpy.minimum(log_probs - log_frequencies, FULL_FLUENCY)
         gains = log_probs - COMMONNESS * log_frequencies + self.pull(vectors, gap) - gap.keep_score
         is_good = (gains > 0) & (fluencies > min(max(gap.keep_fluency, MIN_FLUENCY), AMPLE_FLUENCY))
@@ -132,18 +128,19 @@ class Steering:
 
     def take(self, gap: Gap, fill: Fill) -> None:
         gap.fill = fill
-        self._taken.update((lemma, gap) for word in fill.words.split() for lemma in look_up(word).lemmas)
+        self._taken.update((lemma, gap) for word in fill.words.split() for lemma in self.lang.look_up(word).lemmas)
 
     def is_new(self, word: str, gap: Gap) -> bool:
         """Neither the text nor another fill has it, and it is no echo of the entity."""
-        lemmas = look_up(word).lemmas
+        lemmas = self.lang.look_up(word).lemmas
         is_free = lemmas.isdisjoint(self._used) and all(self._taken.get(lemma, gap) is gap for lemma in lemmas)
         return is_free and not word.startswith(self._stems) and word not in gap.spent
 
-    def is_modifier(self, word: str, gap: Gap) -> bool:
-        return (suits_tag(word, "NN") or suits_tag(word, "JJ")) and is_safe(word) and self.is_new(word, gap)
-
     def may_fill(self, words: str, gap: Gap) -> bool:
-        if not suits_tag(words, gap.tag) or not is_safe(words):
+        if not self.lang.suits_tag(words, gap.tag) or not all(map(self._is_safe, words.split())):
             return False
-        return all(word in FUNCTION_WORDS or self.is_new(word, gap) for word in words.split())
+        return all(word in self.lang.FUNCTION_WORDS or self.is_new(word, gap) for word in words.split())
+
+    def _is_safe(self, word: str) -> bool:
+        """A fill brings no sentiment, negation or obscenity of its own."""
+        return word.isalpha() and not self.lang.carries_sentiment(word) and not self.lang.is_offensive(word)

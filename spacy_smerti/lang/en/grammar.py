@@ -7,14 +7,18 @@ from spacy.tokens import Doc
 
 from . import (
     casing,
+    choices,
     cues,
+    gaps,
     headlines,
+    inflection,
     lexicon,
     measuring,
     negation,
     opinions,
     opposites,
     phrases,
+    prompts,
     seams,
     sentences,
     sites,
@@ -40,6 +44,37 @@ class English:
     may_write = staticmethod(spelling.may_write)
     PLAIN_WORD = spelling.PLAIN_WORD
     spelling_of = spelling.Spelling
+
+    # Exchanging an entity.
+    usual_choices = staticmethod(choices.usual_choices)
+    all_choices = staticmethod(choices.all_choices)
+    any_word_choices = staticmethod(choices.any_word_choices)
+    named_choices = staticmethod(choices.named_choices)
+    describe_choice = staticmethod(choices.describe_choice)
+    swap = staticmethod(choices.swap)
+    is_rewritable = staticmethod(gaps.is_rewritable)
+    is_plain_word = staticmethod(gaps.is_plain_word)
+    is_proper = staticmethod(gaps.is_proper)
+    describe_word = staticmethod(gaps.describe_word)
+    tied_to = staticmethod(gaps.tied_to)
+    is_compound = staticmethod(gaps.is_compound)
+    prepositions_of = staticmethod(gaps.prepositions_of)
+    may_fill = staticmethod(gaps.may_fill)
+    changes_number = staticmethod(gaps.changes_number)
+    openings = staticmethod(gaps.openings)
+    with_any_article = staticmethod(gaps.with_any_article)
+    with_fills = staticmethod(gaps.with_fills)
+    about = staticmethod(prompts.about)
+    analogy = staticmethod(prompts.analogy)
+    suits_tag = staticmethod(phrases.suits_tag)
+    plural_of = staticmethod(inflection.plural_of)
+    common_words = staticmethod(lexicon.common_words)
+    writable_words = staticmethod(lexicon.writable_words)
+    carries_sentiment = staticmethod(lexicon.carries_sentiment)
+    REWRITING_PROMPT, ANALOGY_PROMPT = prompts.REWRITING_PROMPT, prompts.ANALOGY_PROMPT
+    PLAIN_PREPOSITIONS = gaps.PLAIN_PREPOSITIONS
+    NEGATIONS = lexicon.NEGATIONS
+    PRAISE, BLAME = wordlists.PRAISE, wordlists.BLAME
 
     # Rewriting an attribute.
     short_sentences = staticmethod(sentences.short_sentences)

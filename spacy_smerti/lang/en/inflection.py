@@ -11,6 +11,8 @@ EVERYDAY_PLURALS = {"person": "people", **{noun: noun for noun in SAME_IN_PLURAL
 # A noun whose plural is this common, against its singular, is taken to need a determiner.
 COUNTED_SHARE = 0.2
 UNCOUNTED_SHARE = 0.01
+# The same for a noun that the dictionary lacks.
+UNLISTED_SHARE = 0.05
 COMMON_NAME = 2e-6
 
 
@@ -39,7 +41,11 @@ def is_plural(noun: str) -> bool:
     if lower in PLURAL_NOUNS:
         return True
     if "NNS" in tags or "NN" in tags:
-        return tags.get("NNS", lower) != lower and lower not in MASS_NOUNS
+        # "Opera" is seldom the plural of "opus".
+        is_own_noun = (
+            "NN" in tags and not lower.endswith("s") and frequency(f"{lower}s") > UNLISTED_SHARE * frequency(lower)
+        )
+        return tags.get("NNS", lower) != lower and lower not in MASS_NOUNS and not is_own_noun
     # An unknown word that starts with a capital is a name, as in "Paris".
     return (
         lower.endswith("s")
@@ -68,7 +74,25 @@ def needs_determiner(noun: str) -> bool:
     if noun in BARE_NOUNS or noun in SAME_IN_PLURAL or is_mass(noun) or "NN" not in look_up(noun).tags:
         return False
     plurals = lemminflect.getAllInflections(noun, "NOUN").get("NNS", ())
-    return noun not in plurals or form_share(noun, "NNS") >= COUNTED_SHARE
+    return noun not in plurals or _plural_share(noun) >= COUNTED_SHARE
+
+
+def is_seldom_counted(noun: str) -> bool:
+    """Whether its plural is a rare thing, as with "ice cream", so that it keeps its number in a plural's place."""
+    plurals = lemminflect.getAllInflections(noun, "NOUN").get("NNS", ())
+    return noun not in SAME_IN_PLURAL and _plural_share(noun) < (
+        COUNTED_SHARE if noun in plurals else UNLISTED_SHARE * (not plurals)
+    )
+
+
+def _plural_share(noun: str) -> float:
+    # The dictionary's first plural of "ink" is "ink".
+    plural = inflect(noun, "NNS")
+    return frequency(f"{noun}s" if plural == noun else plural) / frequency(noun)
+
+
+def plural_of(word: str) -> str | None:
+    return inflect(word, "NNS") if "NN" in look_up(word).tags else None
 
 
 def form_share(lemma: str, tag: str) -> float:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from .inflection import form_share, inflect, is_known_name, is_mass, is_plural, needs_determiner
 from .lexicon import CACHED_WORDS, FUNCTION_WORDS, look_up
-from .wordlists import DEGREE_WORDS, DETERMINERS, NUMBERS, PARTICLES, PREPOSITIONS
+from .wordlists import DAY_ADVERBS, DEGREE_WORDS, DETERMINERS, NUMBERS, PARTICLES, PREPOSITIONS
 
 Kind = Literal["noun", "verb", "adjective", "adverbial"]
 
@@ -16,6 +16,7 @@ _ADJECTIVE_ENDING = re.compile(r"(?:[^aeiou]y|ful|less|ous|ive|ish|ic|al|an|ese|
 _VERB_ENDING = re.compile(r"(?:i[sz]e|ify|ed)$")
 # A reading with less than this share is dropped: missed rare senses against absurd slots.
 MIN_SHARE = 0.16
+RARE_PRIOR = math.log(MIN_SHARE / 2)
 # The log of the least share of a word's uses that must be a gap's part of speech.
 USUAL_USE = -1.5
 KIND_OF_TAG: dict[str, Kind] = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverbial"}
@@ -30,6 +31,8 @@ class Reading:
     head: str
     after: str
     log_prior: float
+    # Whether a noun stays in the singular in a plural's place.
+    keeps_number: bool = False
 
     @property
     def is_name(self) -> bool:
@@ -49,11 +52,15 @@ class Reading:
     def needs_determiner(self) -> bool:
         return not (self.determiner or self.is_name or self.is_plural) and needs_determiner(self.head.lower())
 
+    @property
+    def takes_plural(self) -> bool:
+        return not (self.determiner or self.is_name or self.is_mass or self.keeps_number)
+
     def inflected_head(self, tag: str) -> str:
         """The head in the form that a slot with this Penn tag needs."""
         if self.kind == "noun":
-            fixed = self.determiner or self.is_name or self.is_plural or self.is_mass
-            return inflect(self.head, "NNS") if tag in ("NNS", "NNPS") and not fixed else self.head
+            is_inflected = tag in ("NNS", "NNPS") and self.takes_plural and not self.is_plural
+            return inflect(self.head, "NNS") if is_inflected else self.head
         tags = look_up(self.head.lower()).tags
         if self.kind == "verb" and tag.startswith("VB") and tag not in tags:
             lemma = next((tags[form] for form in ("VB", "VBD", "VBN", "VBZ", "VBG") if form in tags), self.head)
@@ -120,6 +127,8 @@ def _word_shares(word: str) -> dict[Kind, float]:
     """How often a word is each part of speech, judged from how common its inflected forms are."""
     lower = word.lower()
     tags = look_up(lower).tags
+    if lower in DAY_ADVERBS:
+        return {"adverbial": 1.0, "noun": 0.3}
     if not tags or word.istitle():
         adjective = "JJ" in tags or bool(_ADJECTIVE_ENDING.search(lower))
         verb = word.islower() and bool(_VERB_ENDING.search(lower))
@@ -130,9 +139,10 @@ def _word_shares(word: str) -> dict[Kind, float]:
     is_adjective = any(tag.startswith("JJ") for tag in tags)
     shares: dict[Kind, float] = {"adjective": float(is_adjective), "adverbial": 0.0}
     if noun:
-        shares["noun"] = min(1.0, 0.01 + 3 * form_share(noun, "NNS")) if is_adjective and not is_mass(noun) else 1.0
+        plurals = 0.0 if is_mass(noun) else form_share(noun, "NNS")
+        shares["noun"] = min(1.0, 0.01 + 3 * plurals) if is_adjective and not is_mass(noun) else 1.0
         # A common plural marks a noun that the dictionary also lists as an adjective, such as "video".
-        shares["adjective"] *= max(0.05, 1 - 5 * form_share(noun, "NNS"))
+        shares["adjective"] *= max(0.05, 1 - 5 * plurals)
     if verb_lemma:
         # "wedding" and "crowded" are words in their own right more often than verb forms.
         derived = verb_lemma != lower and (tags.get("NN") == lower or tags.get("JJ") == lower)

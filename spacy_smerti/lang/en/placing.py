@@ -1,17 +1,20 @@
 """The edits that put an entity into a slot, with the grammar around it repaired."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ...core.edits import Edit, Ranges
 from .agreement import agree_determiners, agree_possessive, agree_verbs, delete, modifiers
 from .casing import apply_case, like
-from .inflection import is_mass, needs_determiner
+from .inflection import is_mass, is_seldom_counted, needs_determiner
 from .phrases import Reading
 from .pronouns import agree_pronouns, pronouns_for
 from .seams import mend_seams
 from .slots import Slot, article_before
 from .text import Text
-from .wordlists import DETERMINERS, PARTICLES
+from .wordlists import DETERMINERS, PARTICLES, word_set
+
+_COUNTING = word_set("other several many few both various different")
 
 
 def place_everywhere(text: Text, mentions: Sequence[tuple[Slot, Reading]]) -> list[Edit]:
@@ -33,6 +36,8 @@ def _allowed(text: Text, repairs: Iterable[Edit], entities: Sequence[Edit]) -> I
 
 def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
     """The entity's own edit, then the repairs that it calls for."""
+    if reading.kind == "noun" and is_seldom_counted(reading.head.lower()) and not _is_counted(text, slot):
+        reading = replace(reading, keeps_number=True)
     words = reading.bare(text.tags[slot.head.i])
     repairs: list[Edit] = []
     case = text.case_at(slot.span[0])
@@ -52,6 +57,11 @@ def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
             start = particle.idx - (0 if own else len(particle.nbor(-1).whitespace_))
             repairs.append(Edit(start, particle.idx + len(particle), like(own, particle.text), "grammar"))
     return [text.edit(slot.span, apply_case(words, case), "entity"), *repairs]
+
+
+def _is_counted(text: Text, slot: Slot) -> bool:
+    """ "Two coffees" become "two lemonades"."""
+    return any(word.like_num or word.lower_ in _COUNTING for word in modifiers(text, slot))
 
 
 def _with_determiner(text: Text, slot: Slot, reading: Reading, words: str) -> tuple[str, list[Edit]]:
@@ -78,7 +88,7 @@ def _with_determiner(text: Text, slot: Slot, reading: Reading, words: str) -> tu
 def _noun_repairs(text: Text, slot: Slot, reading: Reading, words: str) -> Iterator[Edit]:
     head = slot.head
     was_plural = text.tags[head.i] in ("NNS", "NNPS")
-    plural = reading.is_plural or (was_plural and not (reading.determiner or reading.is_name or reading.is_mass))
+    plural = reading.is_plural or (was_plural and reading.takes_plural)
     yield from agree_possessive(text, slot, words, plural=plural)
     if head.dep_ == "compound":
         return

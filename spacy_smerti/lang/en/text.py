@@ -1,6 +1,7 @@
 """A `Doc` as the method sees it: tags that can be relied on, the case of each place, and what must not change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -83,6 +84,10 @@ class Text:
         lower, tag = self.lower[token.i], self.tags[token.i]
         lemma = look_up(lower).tags.get(tag) or token.lemma_.lower()
         return frozenset([lower, lemma or (lower[:-1] if tag == "NNS" else lower)])
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.lower)
 
     @cached_property
     def tags(self) -> list[str]:

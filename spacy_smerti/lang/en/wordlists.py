@@ -17,6 +17,7 @@ PREPOSITIONS = PARTICLES | word_set(
 DEGREE_WORDS = word_set(
     "very quite too so rather pretty fairly really somewhat little bit more most less least far brand"
 )
+DAY_ADVERBS = word_set("today tonight tomorrow yesterday")
 
 MORE_NEGATIONS = word_set(
     "no n't n’t nt nobody noone hardly barely scarcely non zero lack lacks lacked lacking unable instead"

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from spacy.tokens import Span, Token
 
-from ...lang.en.lexicon import look_up
-from ...lang.en.phrases import Reading
-from ...lang.en.slots import Slot, widen
-from ...lang.en.text import Text
-from ...lang.en.wordlists import DETERMINERS
+from .lexicon import look_up
+from .phrases import Reading
+from .slots import Slot, widen
+from .text import Text
+from .wordlists import DETERMINERS
 
 
 def named_slot(text: Text, words: str, readings: tuple[Reading, ...]) -> tuple[Slot, Reading] | None:

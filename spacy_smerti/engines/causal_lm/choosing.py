@@ -1,0 +1,83 @@
+"""Step one: choose the original entity. Where the words alone leave doubt, the models read the text with each swap."""
+
+from collections.abc import Sequence
+
+from ...core.candidates import Candidate, Models, Request
+from ...core.tokens import offsets
+from ...judges.fitted import weigh
+from ...judges.passages import Passage, passages
+from ...judges.slots import Choice
+from ...judges.staleness import FLOOR
+from ...lang.types import Source
+from ...models.protocol import Cloze
+from ...models.space import space_of
+from ..common.choices import ranked_choices, swapped
+from ..common.fit import log_fit
+from ..common.windows import make_cloze
+
+# The models read this many slots, within these log odds of the best: right choices against time.
+SHORTLIST, MARGIN = 4, 4.0
+# How far past the entity the judge reads, in tokens.
+FOLLOWING = 2
+
+
+class BestReadSlot:
+    needs = ("encoder", "language_model", "judge")
+
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
+        shortlists = [shortlist(group) for group in ranked_choices(requests, models)]
+        read_choices([pair for pair in zip(requests, shortlists, strict=True) if len(pair[1]) > 1], models)
+        return [
+            [swapped(request, max(group, key=lambda choice: weigh("slot_by_reading", choice.features), default=None))]
+            for request, group in zip(requests, shortlists, strict=True)
+        ]
+
+
+def shortlist(ranked: Sequence[Choice], margin: float = MARGIN) -> list[Choice]:
+    distinct: dict[tuple, Choice] = {}
+    for choice in ranked:
+        # One mention stands for all those of a word.
+        slot = choice.slot
+        distinct.setdefault((slot.span.text.lower(), slot.drops_article, slot.keeps_noun, choice.reading.kind), choice)
+    leading = list(distinct.values())[:SHORTLIST]
+    return [choice for choice in leading if choice.features["promise"] > ranked[0].features["promise"] - margin]
+
+
+def read_choices(contests: Sequence[tuple[Request[Source], Sequence[Choice]]], models: Models) -> None:
+    trials = [(choice, *_trial(request, choice)) for request, group in contests for choice in group]
+    queries = [
+        version.alone(where)
+        for _, passage, place in trials
+        for version in (passage, passage._replace(edits=()))
+        for where in (place, (place[1], passage.through(place, FOLLOWING)[1]))
+    ]
+    found = iter([max(FLOOR, log_probability) for log_probability in models["judge"].score(queries)])
+    clozes = [_cloze(choice, passage) for choice, passage, _ in trials]
+    space = space_of(models["encoder"])
+    space.prepare(word.lower() for cloze in clozes for word in cloze.wanted[0])
+    for (choice, passage, _), cloze, (guesses,) in zip(
+        trials, clozes, models["language_model"].guess(clozes), strict=True
+    ):
+        new, old = (
+            log_fit(w, guesses, space) - passage.text.lang.look_up(w.lower()).log_frequency for w in cloze.wanted[0][:2]
+        )
+        names = ("entity_expected", "follows_entity", "old_expected", "follows_old")
+        choice.features |= {name: next(found) for name in names} | {"entity_fits": new, "old_fits": old}
+
+
+def _trial(request: Request[Source], choice: Choice) -> tuple[Passage, tuple[int, int]]:
+    """The passage with this swap, and the place of the slot with the repairs just before it."""
+    start, end = offsets(choice.slot.span)
+    found = passages(request, swapped(request, choice))
+    passage = next((p for p in found if p.holds((start, start))), Passage(request.text, choice.slot.span, "", ""))
+    touching = [edit.start for edit in passage.edits if edit.start < start <= edit.end + 1]
+    return passage._replace(new=request.goal), (min([start, *touching]), end)
+
+
+def _cloze(choice: Choice, passage: Passage) -> Cloze:
+    slot, reading, text = choice.slot, choice.reading, passage.text
+    start, end = offsets(slot.span)
+    head = reading.inflected_head(text.tags[slot.head.i]).split()[-1]
+    before = passage.between(end=start) + (reading.determiner if slot.span != slot.core else "")
+    after = (f" {slot.span.text}" if slot.keeps_noun else reading.after) + passage.between(end)
+    return make_cloze([before, after], [[head, slot.head.text, head.capitalize()]], text.lang)

@@ -1,0 +1,81 @@
+"""Step three: fill the gaps from left to right. The judge ranks the proposals for each, the old words among them."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from ...core.candidates import Candidate, Models, Request
+from ...core.tokens import span_at
+from ...judges.fitted import weigh
+from ...judges.passages import Passage, passages
+from ...lang.types import Source
+from ..common.draft import Draft, Fill, Gap
+from ..common.variants import fill_variants
+from .prepositions import better_prepositions
+from .proposing import Place, Proposal
+from .reading import read_proposals
+
+# For variants after the first: how many nats worse than the old words a fill may be.
+VARIANT_ALLOWANCE = 3.0
+
+
+class WrittenFills:
+    needs = ("encoder", "model", "writer", "judge")
+
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
+        return fill_variants(requests, lambda drafts: _fill(drafts, models))
+
+
+class Thread:
+    """The gaps of one passage, which are filled in turn so that each fill sees those before it."""
+
+    def __init__(self, draft: Draft, passage: Passage) -> None:
+        self.draft, self.passage = draft, passage
+        self.gaps: list[Gap] = []
+
+    def place(self, gap: Gap) -> Place:
+        text, passage = self.passage.text, self.passage
+        # The entity may be repeated, as in "the drill drills", but no other word.
+        words = [*(token.lower_ for token in passage.span), *gap.spent, *passage.old.lower().split()]
+        words += [word for other in self.gaps if other.fill for word in other.fill.words.lower().split()]
+        barred = frozenset(lemma for word in words for lemma in text.lang.look_up(word).lemmas)
+        return Place(passage, span_at(text.doc, (gap.start, gap.end)), barred)
+
+    def take(self, gap: Gap, fill: Fill) -> None:
+        self.passage = self.place(gap).filled(fill.words)
+        gap.fill = fill
+
+
+def threads_of(draft: Draft) -> list[Thread]:
+    request = draft.request
+    threads = [Thread(draft, passage) for passage in passages(request, request.so_far._replace(edits=draft.base))]
+    for gap in draft.leaders:
+        index = bisect_right(threads, gap.start, key=lambda thread: thread.passage.span.start_char) - 1
+        if index >= 0 and threads[index].passage.holds((gap.start, gap.end)):
+            threads[index].gaps.append(gap)
+    return threads
+
+
+def _fill(drafts: Sequence[Draft], models: Models) -> None:
+    threads = [thread for draft in drafts for thread in threads_of(draft)]
+    for turn in range(max((len(thread.gaps) for thread in threads), default=0)):
+        due = [(thread, thread.gaps[turn]) for thread in threads if turn < len(thread.gaps)]
+        small = [(t, gap) for t, gap in due if gap.old.lower() in t.passage.text.lang.PLAIN_PREPOSITIONS]
+        better = better_prepositions([(thread.passage, gap.head) for thread, gap in small], models["judge"])
+        for (thread, gap), word in zip(small, better, strict=True):
+            if word:
+                thread.take(gap, Fill(word))
+        others = [pair for pair in due if pair not in small]
+        for (thread, gap), proposals in zip(
+            others, read_proposals([t.place(g) for t, g in others], models), strict=True
+        ):
+            if fill := _best(proposals, thread.draft):
+                thread.take(gap, fill)
+
+
+def _best(proposals: Sequence[Proposal], draft: Draft) -> Fill | None:
+    kept, *others = (weigh("fill", proposal.features) for proposal in proposals)
+    fills = [Fill(proposal.words, odds - kept) for proposal, odds in zip(proposals[1:], others, strict=True)]
+    if draft.noise is None:
+        return max((fill for fill in fills if fill.gain > 0), key=lambda fill: fill.gain, default=None)
+    drawn = [(fill.gain + draft.noise.gumbel(), fill) for fill in fills if fill.gain > -VARIANT_ALLOWANCE]
+    return max(drawn)[1] if drawn else None

@@ -1,0 +1,57 @@
+"""Step two: mark the words whose likelihood depended on the original entity."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Token
+
+from ...core.candidates import Candidate, Models, Request
+from ...judges.fitted import chance
+from ...judges.passages import passages
+from ...judges.staleness import Suspect, find_suspects, read_suspects
+from ...lang.types import Source
+from ...models.space import space_of
+from ..common.gaps import budget, with_gaps
+from .prepositions import stale_prepositions
+
+# A word is masked from this chance that it is stale. It is low, since the old word still competes with the fills.
+MASKED_FROM = 0.15
+
+
+class StaleWords:
+    needs = ("encoder", "judge")
+
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
+        parts = [(i, passage) for i, r in enumerate(requests) if budget(r) for passage in passages(r, r.so_far)]
+        owners, all_passages = [index for index, _ in parts], [passage for _, passage in parts]
+        groups = find_suspects(all_passages, space_of(models["encoder"]))
+        unset = [
+            group for i, group in zip(owners, groups, strict=True) if requests[i].settings.similarity_threshold is None
+        ]
+        read_suspects([suspect for group in unset for suspect in group], models["judge"])
+        suspects: list[list[Suspect]] = [[] for _ in requests]
+        prepositions: list[list[Token]] = [[] for _ in requests]
+        for index, group, stale in zip(owners, groups, stale_prepositions(all_passages, models["judge"]), strict=True):
+            suspects[index] += group
+            prepositions[index] += stale
+        return [
+            [with_gaps(request, _masked(request, own, small), request.text.lang.is_compound)]
+            for request, own, small in zip(requests, suspects, prepositions, strict=True)
+        ]
+
+
+def _masked(request: Request[Source], suspects: Sequence[Suspect], prepositions: Sequence[Token]) -> list[Token]:
+    """The likeliest first, up to the ceiling. A compound goes as a whole while there is room."""
+    threshold, is_compound = request.settings.similarity_threshold, request.text.lang.is_compound
+    ranked = sorted(suspects, key=lambda suspect: -suspect.odds)
+    if threshold is None:
+        stale = [suspect.token for suspect in ranked if chance(suspect.odds) >= MASKED_FROM]
+    else:
+        stale = [suspect.token for suspect in ranked if suspect.features["near_old"] > threshold]
+    free = {suspect.token.i: suspect.token for suspect in suspects}
+    partners = [
+        other
+        for token in stale
+        for index in (token.i - 1, token.i + 1)
+        if (other := free.get(index)) is not None and is_compound(*sorted([token, other]))
+    ]
+    return list({token.i: token for token in [*stale, *prepositions, *partners]}.values())[: budget(request)]

@@ -1,0 +1,107 @@
+"""A text in stretches of bounded length, so that time is linear in its length, and the questions to ask of each."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..core.candidates import Candidate, Request
+from ..core.edits import Edit, Offsets, Ranges, splice
+from ..core.tokens import offsets, span_at
+from ..lang.types import Source
+from ..models.causal_lm import Query
+
+# Sentences are read together up to this many tokens: context against time.
+MAX_TOKENS = 60
+MAX_TOPIC_LENGTH = 200
+
+
+class Passage(NamedTuple):
+    text: Source
+    span: Span
+    # The original entity and its replacement, as topics.
+    old: str
+    new: str
+    mentions: Sequence[Span] = ()
+    edits: Sequence[Edit] = ()
+
+    def between(self, start: int | None = None, end: int | None = None) -> str:
+        """Some of it as edited, with ordinary spacing. Words inserted at a boundary go with what follows."""
+        start, end = self.span.start_char if start is None else start, self.span.end_char if end is None else end
+        within = [edit for edit in self.edits if start <= edit.start < end and edit.end <= end]
+        return self.text.lang.tidy(splice(self.text.string, within, start, end))
+
+    @property
+    def original(self) -> "Passage":
+        return self._replace(new=self.old, edits=())
+
+    def alone(self, where: Offsets) -> Query:
+        """Asks for some words in a text that is said to be about the new entity."""
+        return self.query(self.text.lang.about(self.new, self.between(end=where[0])), self.between(*where))
+
+    def rewritten(self, where: Offsets) -> Query:
+        """Asks for them in a rewrite of the original, which a model copies wherever it still fits."""
+        return self.query(self.rewritten_to(self.between(end=where[0])), self.between(*where))
+
+    def rewritten_to(self, before: str) -> str:
+        about = self.text.lang.about
+        return f"{about(self.old, self.original.between())}\n{about(self.new, before)}"
+
+    def query(self, context: str, continuation: str = "") -> Query:
+        space = " " * context.endswith(" ")
+        return Query(self.text.lang.REWRITING_PROMPT, context.rstrip(" "), space + continuation)
+
+    def analogy(self, old_words: str, new_words: str) -> Query:
+        lang = self.text.lang
+        return Query(lang.ANALOGY_PROMPT, lang.analogy(self.old, old_words, self.new), f" {new_words}")
+
+    def fill_analogy(self, fill: Edit) -> Query:
+        words = self.text.string[fill.start : fill.end], fill.text
+        is_name = self.text.lang.is_proper(self.text, span_at(self.span.doc, fill[:2])[-1])
+        return self.analogy(*(words if is_name else map(str.lower, words)))
+
+    def through(self, where: Offsets, n_tokens: int) -> Offsets:
+        """From the start of some words to so many tokens after them, without cutting an edit."""
+        last = min(span_at(self.span.doc, where).end + n_tokens, self.span.end) - 1
+        end = max(where[1], offsets(self.span.doc[last])[1])
+        return where[0], max([end, *(edit.end for edit in self.edits if edit.start < end)])
+
+    def holds(self, where: Offsets) -> bool:
+        return self.span.start_char <= where[0] and where[1] <= self.span.end_char
+
+
+def passages(request: Request[Source], candidate: Candidate) -> list[Passage]:
+    text, edits, mentions = request.text, sorted(candidate.edits), sorted(candidate.mentions)
+    old, new = topics(request, candidate)
+    found = []
+    for span in stretches(text, [*(edit[:2] for edit in edits), *candidate.gaps]):
+        start, end = (span.start_char,), (span.end_char,)
+        own_edits = edits[bisect_left(edits, start) : bisect_left(edits, end)]
+        own_mentions = mentions[bisect_left(mentions, start) : bisect_left(mentions, end)]
+        found.append(Passage(text, span, old, new, [span_at(text.doc, where) for where in own_mentions], own_edits))
+    return found
+
+
+def topics(request: Request[Source], candidate: Candidate) -> tuple[str, str]:
+    text = request.text
+    if candidate.original is None:
+        return request.goal, request.goal
+    span = span_at(text.doc, candidate.original)
+    words = [token for token in span if token.i > span.start or token.lower_ not in text.lang.DETERMINERS] or span
+    old = "".join(t.text_with_ws if text.lang.is_proper(text, t) else t.text_with_ws.lower() for t in words)
+    old = " ".join(old[:MAX_TOPIC_LENGTH].split())
+    # With no mention, an adjective went before the noun `original`.
+    return old, request.goal if candidate.mentions else f"{request.goal} {old}"
+
+
+def stretches(text: Source, uncut: Sequence[Offsets] = ()) -> list[Span]:
+    spans: list[Span] = []
+    whole = Ranges(uncut)
+    for sentence in text.lang.short_sentences(text):
+        is_joined = spans and whole.overlaps(spans[-1].end_char, sentence.start_char)
+        if spans and (is_joined or sentence.end - spans[-1].start <= MAX_TOKENS):
+            spans[-1] = text.doc[spans[-1].start : sentence.end]
+        else:
+            spans.append(sentence)
+    return spans

@@ -1,0 +1,92 @@
+"""A pretrained causal language model, as a writer or a judge."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from thinc.api import Model
+
+from .causal_lm_weights import CausalLMWeights
+from .pretrained import PretrainedShim
+
+
+class Query(NamedTuple):
+    """How likely is `continuation`, after `prompt` and `context`? A space between two belongs to the second."""
+
+    prompt: str
+    context: str
+    continuation: str = ""
+
+
+class CausalLM(Model[Sequence[Query], list[float]]):
+    """Maps queries to log probabilities. What it has read of late costs nothing to ask about again."""
+
+    def __init__(self, name: str | None) -> None:
+        self.shim = PretrainedShim(name or "", CausalLMWeights)
+        super().__init__("causal_lm", _forward, shims=[self.shim])
+        # None leaves the choice to the preset.
+        self.source = name
+        self._defaults: dict[str, CausalLM] = {}
+
+    def or_else(self, name: str) -> "CausalLM":
+        """This model if it was given a name, and otherwise the one of that name."""
+        return self if self.source else self._defaults.get(name) or self._defaults.setdefault(name, CausalLM(name))
+
+    @property
+    def weights(self) -> CausalLMWeights:
+        return self.shim.weights
+
+    def load(self) -> None:
+        self.weights.network.eval()
+
+    def to_disk(self, path: str | Path) -> None:
+        self.shim.to_disk(path)
+
+    def from_disk(self, path: str | Path) -> "CausalLM":
+        self.shim.from_disk(path)
+        return self
+
+    def score(self, queries: Sequence[Query]) -> list[float]:
+        encoded = self._encode(queries)
+        # In this order a text's rows are neighbours, and attend to little but their own tokens.
+        order = sorted(range(len(queries)), key=lambda index: encoded[index])
+        rows = [encoded[index][0] + encoded[index][1][:-1] for index in order]
+        totals = [0.0] * len(queries)
+        for index, (table, path) in zip(order, self.weights.run(rows), strict=True):
+            context, continuation = encoded[index]
+            if continuation:
+                totals[index] = table[list(path[len(context) - 1 :]), continuation].double().sum().item()
+        return totals
+
+    def next_pieces(self, queries: Sequence[Query], count: int) -> list[dict[str, float]]:
+        """The likeliest tokens after each context, with their log probabilities."""
+        weights, found = self.weights, []
+        for table, path in weights.run([context for context, _ in self._encode(queries)]):
+            best = table[path[-1]].float().topk(min(count, table.shape[1]))
+            found.append(dict(zip(self._pieces(best.indices.tolist()), best.values.tolist(), strict=True)))
+        return found
+
+    def first_pieces(self, words: Sequence[str]) -> list[str]:
+        """The token that each word starts with, as `next_pieces` names it."""
+        return self._pieces([ids[0] if ids else 0 for ids in self.weights.encode([f" {word}" for word in words])])
+
+    def whole_word(self, piece: str) -> str:
+        """The word that a token is, if it starts with a space."""
+        spelt = self.weights.tokenizer.convert_tokens_to_string(["a", piece])
+        return spelt[2:] if spelt.startswith("a ") else ""
+
+    def _pieces(self, ids: Sequence[int]) -> list[str]:
+        return [piece or "" for piece in self.weights.tokenizer.convert_ids_to_tokens(list(ids))]
+
+    def _encode(self, queries: Sequence[Query]) -> list[tuple[list[int], list[int]]]:
+        """Each query's tokens before its continuation, and of it. An overlong one loses its ends."""
+        weights, quarter = self.weights, self.weights.max_tokens // 4
+        prompts = list(dict.fromkeys(query.prompt for query in queries))
+        parts = list(dict.fromkeys(part for query in queries for part in query[1:]))
+        starts = dict(zip(prompts, weights.encode(prompts, is_start=True), strict=True))
+        ids = dict(zip(parts, weights.encode(parts), strict=True))
+        return [((starts[q.prompt] + ids[q.context])[-3 * quarter :], ids[q.continuation][:quarter]) for q in queries]
+
+
+def _forward(model: CausalLM, queries: Sequence[Query], is_train: bool) -> tuple[list[float], Callable]:
+    return model.score(queries), lambda gradient: []

@@ -1,0 +1,76 @@
+"""A Hugging Face causal language model, ready to read many short texts that share a prompt."""
+
+from collections.abc import Iterator, Sequence
+from threading import Lock
+from typing import Any
+
+import torch
+from thinc.api import get_torch_default_device
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from .int8 import has_int8, use_int8
+from .prefix_tree import ATTENTION, CAPACITY, Ids, PrefixTree
+
+# How far a log probability may be moved by rounding alone.
+ROUNDING = 0.5
+
+
+class CausalLMWeights:
+    # The layers that multiply in integers keep their weights as they were stored.
+    keeps_precision = True
+
+    def __init__(self, source: str) -> None:
+        self.tokenizer: Any = AutoTokenizer.from_pretrained(source)
+        loaded: Any = AutoModelForCausalLM.from_pretrained(source, output_loading_info=True)
+        self.network, report = loaded
+        config = self.network.config
+        if report["missing_keys"] or (not getattr(config, "is_decoder", True) and self.tokenizer.mask_token):
+            raise ValueError("it is not a causal language model")
+        self.max_tokens = min(CAPACITY // 2, getattr(config, "max_position_embeddings", CAPACITY))
+        device = get_torch_default_device()
+        self.network.to(device).eval()
+        if has_int8(device):
+            use_int8(self.network)
+        else:
+            self.network.float()
+        self._can_pack = self._try_packing()
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop all that has been read."""
+        self._tree = PrefixTree(self.network, can_pack=self._can_pack)
+        self._lock = Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in self.__dict__.items() if name not in ("_tree", "_lock")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self.forget()
+
+    def _try_packing(self) -> bool:
+        """Whether texts may share a row. A model that mixes tokens outside attention has to read each alone."""
+        if not self.network.is_backend_compatible() and self.network.config.model_type != "gpt2":
+            return False
+        rows, usual = [[10, 11, 12, 13], [10, 14, 15]], self.network.config._attn_implementation
+        alone = [table[path[-1]].clone() for table, path in PrefixTree(self.network, can_pack=False).run(rows)]
+        self.network.set_attn_implementation(ATTENTION)
+        packed = [table[path[-1]].clone() for table, path in PrefixTree(self.network).run(rows)]
+        if (alone[-1] - packed[-1]).abs().mean() < ROUNDING:
+            return True
+        self.network.set_attn_implementation(usual)
+        return False
+
+    def encode(self, texts: Sequence[str], *, is_start: bool = False) -> list[list[int]]:
+        """Token ids, in which a special token that a user typed is plain text."""
+        if not texts:
+            return []
+        options = {"add_special_tokens": is_start, "split_special_tokens": True, "verbose": False}
+        return self.tokenizer(list(texts), **options).input_ids
+
+    def run(self, rows: Sequence[Ids]) -> Iterator[tuple[torch.Tensor, tuple[int, ...]]]:
+        """As `PrefixTree.run`, for one thread at a time."""
+        with self._lock:
+            if self._tree.device != self.network.device:
+                self._tree = PrefixTree(self.network, can_pack=self._can_pack)
+            yield from self._tree.run(rows)

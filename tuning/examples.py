@@ -1,0 +1,137 @@
+"""From labelled cases to the features that each fitted model sees, made by the product's own code."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import spacy
+from spacy.util import minibatch
+
+from spacy_smerti.core.candidates import Candidate, Request
+from spacy_smerti.core.edits import Edit, splice
+from spacy_smerti.core.settings import Settings
+from spacy_smerti.engines.causal_lm.choosing import read_choices, shortlist
+from spacy_smerti.engines.causal_lm.filling import threads_of
+from spacy_smerti.engines.causal_lm.masking import StaleWords
+from spacy_smerti.engines.causal_lm.reading import described_proposals, finalists, read_finalists
+from spacy_smerti.engines.common.choices import ranked_choices, swapped
+from spacy_smerti.engines.common.draft import Draft, Fill
+from spacy_smerti.judges.keeping import describe_candidates
+from spacy_smerti.judges.passages import passages
+from spacy_smerti.judges.staleness import find_suspects, read_suspects
+from spacy_smerti.lang import grammar_for
+from spacy_smerti.models.space import space_of
+
+HERE = Path(__file__).parent
+ENGLISH = grammar_for("en")
+
+
+def read(name: str) -> list[dict]:
+    return [json.loads(line) for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
+
+
+def stems(text: str) -> set[str]:
+    return {ENGLISH.stem(word) for word in re.findall(r"\w+", text.lower()) if not ENGLISH.is_repairable(word)}
+
+
+class Examples:
+    """Each method yields groups: the options of one decision, as pairs of features and whether the option is right."""
+
+    def __init__(self, cases: list[dict]) -> None:
+        self.nlp = spacy.load("en_core_web_sm")
+        pipe = self.nlp.create_pipe("smerti")
+        self.models = pipe.plan(pipe.settings).models
+        self.cases = [case for case in cases if case["kind"] != "no_fit"]
+
+    def requests(self, cases: list[dict], **settings) -> list[Request]:
+        texts = ENGLISH.read(list(self.nlp.pipe(case["text"] for case in cases)), None, self.nlp.pipe)
+        return [Request(text, Settings(**settings), case["entity"]) for text, case in zip(texts, cases, strict=True)]
+
+    def _choices(self) -> Iterator[list[tuple]]:
+        """Batches of each case with its request, its ranked choices and those of them that are right."""
+        for cases in minibatch(self.cases, 8):
+            requests = self.requests(cases)
+            groups = ranked_choices(requests, self.models)
+            yield [
+                (case, request, group, [choice for choice in group if _is_right(case, request, choice)])
+                for case, request, group in zip(cases, requests, groups, strict=True)
+            ]
+
+    def _swapped(self) -> Iterator[list[tuple[dict, Request]]]:
+        for batch in self._choices():
+            yield [(case, r._replace(so_far=swapped(r, right[0]))) for case, r, _, right in batch if right]
+
+    def slots(self) -> Iterator[list]:
+        for batch in self._choices():
+            yield from ([(choice.features, choice in right) for choice in group] for *_, group, right in batch)
+
+    def read_slots(self) -> Iterator[list]:
+        for batch in self._choices():
+            contests = [(r, leading, right) for _, r, group, right in batch if len(leading := shortlist(group)) > 1]
+            read_choices([contest[:2] for contest in contests], self.models)
+            yield from ([(choice.features, choice in right) for choice in group] for _, group, right in contests)
+
+    def words(self) -> Iterator[list]:
+        for batch in self._swapped():
+            parts = [(case, passage) for case, request in batch for passage in passages(request, request.so_far)]
+            groups = find_suspects([passage for _, passage in parts], space_of(self.models["encoder"]))
+            read_suspects([suspect for group in groups for suspect in group], self.models["judge"], in_doubt=0)
+            for (case, _), group in zip(parts, groups, strict=True):
+                judged = (s for s in group if s.token.text not in " ".join(case["free"]).split())
+                yield [(s.features, s.token.text in " ".join(case["stale"]).split()) for s in judged]
+
+    def fills(self) -> Iterator[tuple[list, list]]:
+        """For each gap, a group of all its proposals and one of its finalists. Later gaps see the right fills."""
+        for batch in self._swapped():
+            masked = StaleWords().propose([request for _, request in batch], self.models)
+            drafts = [
+                (case, Draft(r._replace(so_far=found))) for (case, r), (found,) in zip(batch, masked, strict=True)
+            ]
+            threads = [(case, thread) for case, draft in drafts for thread in threads_of(draft)]
+            for turn in range(max((len(thread.gaps) for _, thread in threads), default=0)):
+                due = [(c, t, t.gaps[turn]) for c, t in threads if turn < len(t.gaps) and stems(t.gaps[turn].old)]
+                places = [thread.place(gap) for _, thread, gap in due]
+                groups = described_proposals(places, self.models)
+                proposed = [
+                    [(dict(p.features), _suits(c, gap.old, p.words)) for p in group[1:]]
+                    for (c, _, gap), group in zip(due, groups, strict=True)
+                ]
+                groups = [finalists(group) for group in groups]
+                read_finalists(places, groups, self.models)
+                for (case, thread, gap), first, group in zip(due, proposed, groups, strict=True):
+                    if stems(gap.old).isdisjoint(stems(" ".join(case["free"]))):
+                        yield first, [(p.features, _suits(case, gap.old, p.words)) for p in group]
+                    if right := next((p.words for p in group[1:] if _suits(case, gap.old, p.words)), None):
+                        thread.take(gap, Fill(right))
+
+    def outputs(self, rows: list[dict]) -> Iterator[list]:
+        for batch in minibatch(rows, 8):
+            candidates = [
+                [
+                    Candidate(
+                        [Edit(*edit) for edit in row["edits"]],
+                        "ok",
+                        tuple(row["original"]),
+                        [*map(tuple, row["mentions"])],
+                    )
+                ]
+                for row in batch
+            ]
+            found = describe_candidates(self.requests(batch), candidates, self.models)
+            yield from ([(features, row["keep"])] for (features,), row in zip(found, batch, strict=True))
+
+
+def _is_right(case: dict, request: Request, choice) -> bool:
+    if choice.slot.keeps_noun or not stems(choice.slot.span.text) & stems(case["old"]):
+        return False
+    lost = stems(case["text"]) - stems(splice(case["text"], swapped(request, choice).edits))
+    return lost == stems(case["old"]) - stems(case["entity"]) or stems(choice.slot.span.text) == stems(case["old"])
+
+
+def _suits(case: dict, old: str, new: str) -> bool:
+    lost, gained = stems(old) - stems(new), stems(new) - stems(old)
+    stale = {words: fills for words, fills in case["stale"].items() if stems(words) & stems(old)}
+    if not stale:
+        return not lost and not gained
+    return lost == stems(" ".join(stale)) & stems(old) and any(gained & stems(" ".join(f)) for f in stale.values())
