@@ -1,9 +1,12 @@
 """Speed and memory, as ratios within one run.
 
     python benchmarks/speed.py CASES.jsonl [--nlpaug PYTHON] [--pipeline FOLDER] [--only rates scale start import]
+        [--prompted N]
 
 Cases with a `target` measure attribute_rewriter, for which `--pipeline` may name a trained one.
 `--nlpaug` names the interpreter of an environment with nlpaug 1.1.11, transformers 4.46.3 and torch.
+`--prompted` also times asking the 1.7B model for the whole new text, on N of the cases.
+Exchanges run at the default mask rate.
 """
 
 import argparse
@@ -17,6 +20,8 @@ from statistics import median
 
 MASKED_LM = "distilbert/distilroberta-base"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+LARGE_LM = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+INSTRUCTION = "Rewrite this to be about {entity}, changing as little as you can: {text}"
 WARM_UP = [f"Our {noun} arrived late, and the box was open." for noun in ("lamp", "camera", "order", "old desk")] * 8
 
 NLPAUG = f"""
@@ -56,13 +61,13 @@ def output_of(*command: str, stdin: str = "") -> str:
     return subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout
 
 
-def warm_pipeline(case: dict, name: str):
+def warm_pipeline(case: dict, name: str, preset: str):
     import spacy
 
     nlp = spacy.load(name or "en_core_web_sm")
     if not name:
         nlp.add_pipe("attribute_rewriter" if "target" in case else "smerti")
-    run_cases(nlp, [{**case, "text": text, "entity": "piano", "mask_rate": None} for text in WARM_UP])
+    run_cases(nlp, [{**case, "text": text, "entity": "piano"} for text in WARM_UP], preset)
     return nlp
 
 
@@ -86,7 +91,7 @@ def rewrite(nlp, cases: list[dict]) -> None:
 def exchange(nlp, cases: list[dict], preset: str) -> None:
     def request(case: dict):
         doc = nlp.make_doc(case["text"])
-        doc._.replacement_entity, doc._.mask_rate = case["entity"], case.get("mask_rate")
+        doc._.replacement_entity = case["entity"]
         return doc
 
     for doc in nlp.pipe(map(request, cases), batch_size=128, component_cfg={"smerti": {"preset": preset}}):
@@ -109,16 +114,34 @@ def bare_pass_seconds(texts: list[str]) -> float:
     return seconds(lambda: run(texts))
 
 
+def prompting_seconds(cases: list[dict]) -> float:
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(LARGE_LM, padding_side="left")
+    model = AutoModelForCausalLM.from_pretrained(LARGE_LM, dtype=torch.float32).eval()
+    chats = [[{"role": "user", "content": INSTRUCTION.format(**case)}] for case in cases]
+    inputs = tokenizer.apply_chat_template(chats, add_generation_prompt=True, padding=True, return_tensors="pt")
+    longest = max(len(tokenizer(case["text"]).input_ids) for case in cases)
+    model.generate(**tokenizer(WARM_UP[0], return_tensors="pt"), max_new_tokens=1)
+    return seconds(lambda: model.generate(**inputs, max_new_tokens=longest + 5, do_sample=False))
+
+
 def rates(cases: list[dict], arguments: argparse.Namespace) -> None:
     texts = [case["text"] for case in cases]
     times = {"bare pass": bare_pass_seconds(texts)}
     # Each preset in a process of its own, so that neither gains from the other's caches.
     presets = ["default"] if "target" in cases[0] else ["default", "fast"]
-    times |= {preset: measure_apart(arguments, "texts", len(cases), preset)[0] for preset in presets}
+    for preset in presets:
+        times[preset], peak = measure_apart(arguments, "texts", len(cases), preset)
+        print(f"{preset} peaks at {peak:.0f} MB")
     if arguments.nlpaug:
         times["nlpaug"] = float(output_of(arguments.nlpaug, "-c", NLPAUG, stdin=json.dumps([WARM_UP, texts])))
+    if arguments.prompted:
+        sample = cases[:: len(cases) // arguments.prompted]
+        times["prompting"] = prompting_seconds(sample) * len(cases) / len(sample)
     for name, spent in times.items():
-        print(f"{name:10} {len(texts) / spent:6.1f} texts/s  {times['bare pass'] / spent:.2f} of the bare pass")
+        print(f"{name:10} {len(texts) / spent:6.2f} texts/s  {times['bare pass'] / spent:.3f} of the bare pass")
 
 
 def measure_apart(arguments: argparse.Namespace, shape: str, count: int, preset: str = "default") -> list[float]:
@@ -135,15 +158,15 @@ def measure(cases: list[dict], pipeline: str, shape: str, count: str, preset: st
         # A text to rewrite has one label throughout.
         alike = [case for case in cases if case.get("target") == cases[0].get("target")]
         text = " ".join(alike[index % len(alike)]["text"] for index in range(int(count)))
-        chosen = [{**cases[0], "text": text, "entity": "pizza", "mask_rate": None}]
-    nlp = warm_pipeline(cases[0], pipeline)
+        chosen = [{**cases[0], "text": text, "entity": "pizza"}]
+    nlp = warm_pipeline(cases[0], pipeline, preset)
     spent = seconds(lambda: run_cases(nlp, chosen, preset))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(json.dumps([spent, peak]))
 
 
 def scale(cases: list[dict], arguments: argparse.Namespace) -> None:
-    for shape, count in (("texts", 130), ("joined", 60)):
+    for shape, count in (("texts", 20), ("joined", 10)):
         (short, low), (long, high) = (measure_apart(arguments, shape, size) for size in (count, 10 * count))
         print(
             f"{count} and {10 * count} cases, {shape}: {long / short:.1f} times the time, {low:.0f} and {high:.0f} MB"
@@ -157,6 +180,8 @@ def start(cases: list[dict], arguments: argparse.Namespace) -> None:
         "The pizza had a thin crust.",
         "--entity",
         "pie",
+        "--preset",
+        "fast",
     ]
     output_of(*smerti)
     commands = (smerti, [sys.executable, "-c", LOAD_ONLY])
@@ -175,6 +200,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path)
     parser.add_argument("--nlpaug", metavar="PYTHON")
+    parser.add_argument("--prompted", type=int, metavar="N")
     parser.add_argument("--pipeline", default="")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--measure", nargs=3, help=argparse.SUPPRESS)

@@ -14,7 +14,7 @@ from spacy_smerti.core.settings import Settings
 from spacy_smerti.engines.causal_lm.choosing import read_choices, shortlist
 from spacy_smerti.engines.causal_lm.filling import threads_of
 from spacy_smerti.engines.causal_lm.masking import StaleWords
-from spacy_smerti.engines.causal_lm.reading import described_proposals, finalists, read_finalists
+from spacy_smerti.engines.causal_lm.reading import described_proposals, read_finalists
 from spacy_smerti.engines.common.choices import ranked_choices, swapped
 from spacy_smerti.engines.common.draft import Draft, Fill
 from spacy_smerti.judges.keeping import describe_candidates
@@ -81,32 +81,33 @@ class Examples:
                 judged = (s for s in group if s.token.text not in " ".join(case["free"]).split())
                 yield [(s.features, s.token.text in " ".join(case["stale"]).split()) for s in judged]
 
-    def fills(self) -> Iterator[tuple[list, list]]:
-        """For each gap, a group of all its proposals and one of its finalists. Later gaps see the right fills."""
+    def gaps(self) -> Iterator[dict[str, list]]:
+        """For each gap, a group for each of the three models that fill it. Later gaps see the right fills."""
         for batch in self._swapped():
             masked = StaleWords().propose([request for _, request in batch], self.models)
-            drafts = [
-                (case, Draft(r._replace(so_far=found))) for (case, r), (found,) in zip(batch, masked, strict=True)
+            threads = [
+                (case, thread)
+                for (case, request), (found,) in zip(batch, masked, strict=True)
+                for thread in threads_of(Draft(request._replace(so_far=found)))
             ]
-            threads = [(case, thread) for case, draft in drafts for thread in threads_of(draft)]
             for turn in range(max((len(thread.gaps) for _, thread in threads), default=0)):
                 due = [(c, t, t.gaps[turn]) for c, t in threads if turn < len(t.gaps) and stems(t.gaps[turn].old)]
                 places = [thread.place(gap) for _, thread, gap in due]
                 groups = described_proposals(places, self.models)
-                proposed = [
-                    [(dict(p.features), _suits(c, gap.old, p.words)) for p in group[1:]]
-                    for (c, _, gap), group in zip(due, groups, strict=True)
-                ]
-                groups = [finalists(group) for group in groups]
-                read_finalists(places, groups, self.models)
-                for (case, thread, gap), first, group in zip(due, proposed, groups, strict=True):
+                contests = read_finalists(places, groups, self.models)
+                for (case, thread, gap), group, contest in zip(due, groups, contests, strict=True):
+                    is_stale = not _suits(case, gap.old, gap.old)
                     if stems(gap.old).isdisjoint(stems(" ".join(case["free"]))):
-                        yield first, [(p.features, _suits(case, gap.old, p.words)) for p in group]
-                    if right := next((p.words for p in group[1:] if _suits(case, gap.old, p.words)), None):
-                        thread.take(gap, Fill(right))
+                        yield {
+                            "proposal": [(p.features, _suits(case, gap.old, p.words)) for p in group[1:]],
+                            "fill": [(p.features, _suits(case, gap.old, p.words)) for p in contest.new],
+                            "change": [(contest.change_features(best), is_stale) for best in contest.new[:1]],
+                        }
+                    if is_stale and (right := [p.words for p in contest.new if _suits(case, gap.old, p.words)]):
+                        thread.take(gap, Fill(right[0]))
 
-    def outputs(self, rows: list[dict]) -> Iterator[list]:
-        for batch in minibatch(rows, 8):
+    def outputs(self) -> Iterator[list]:
+        for batch in minibatch(read("outputs.jsonl"), 8):
             candidates = [
                 [
                     Candidate(

@@ -49,4 +49,4 @@ def held_out_accuracy(groups: list[list], names: list[str], ridge: float = 1.0) 
 
 def _spread(values: numpy.ndarray) -> float:
     # A feature that is only ever 0 or 1 keeps its scale, so that a rare one is not let off the penalty.
-    return float(values.std()) if len(set(values.tolist())) > 3 else 1.0
+    return float(values.std()) if len(set(values.round(3).tolist())) > 3 else 1.0

@@ -1,4 +1,4 @@
-"""The chance that a careful reader would keep an exchange: it took the right slot, reads well, and left nothing stale."""
+"""The chance that a careful reader would keep an exchange: it took the right slot, reads well and is not stale."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from ..models.causal_lm import CausalLM
 from ..models.space import WordSpace, space_of
 from .fitted import Features, chance, weigh
 from .passages import Passage, passages
-from .slots import Choice, described_choices
+from .slots import Choice, described_choices, sibling_features
 from .staleness import FLOOR, find_suspects, read_suspects
 
 # How far past an edit the judge looks for the harm that it did, in tokens.
@@ -66,9 +66,12 @@ def _describe_passages(parts: Sequence[Passage], space: WordSpace, judge: Causal
     suspects = find_suspects(parts, space)
     read_suspects([suspect for group in suspects for suspect in group], judge)
     stale = [sorted((chance(suspect.odds) for suspect in group), reverse=True) for group in suspects]
+    sorts = map(sibling_features, parts, judge.score([passage.sibling() for passage in parts]))
     return [
-        {"stalest": max(own, default=0.0), "other_stale": min(1.0, sum(own[1:])), **falls, **fills}
-        for own, falls, fills in zip(stale, _describe_falls(parts, judge), _describe_fills(parts, judge), strict=True)
+        {"stalest": max(own, default=0.0), "other_stale": min(1.0, sum(own[1:])), **sort, **falls, **fills}
+        for own, sort, falls, fills in zip(
+            stale, sorts, _describe_falls(parts, judge), _describe_fills(parts, judge), strict=True
+        )
     ]
 
 
@@ -105,7 +108,7 @@ def _places(passage: Passage) -> dict[str, list[tuple[int, int]]]:
 
 
 def _describe_fills(parts: Sequence[Passage], judge: CausalLM) -> list[Features]:
-    """How many fills there are, and how surprised the judge is by the least expected, in a rewrite and in an analogy."""
+    """The number of fills, and the judge's surprise at the least expected, in a rewrite and in an analogy."""
     fills = [[edit for edit in passage.edits if edit.kind == "fill" and edit.text] for passage in parts]
     queries = [
         query

@@ -7,6 +7,8 @@ from ..core.candidates import Request
 from ..lang.types import Reading, Slot, Source
 from ..models.space import WordSpace
 from .fitted import Features
+from .passages import Passage
+from .staleness import FLOOR
 
 
 @dataclass
@@ -42,6 +44,11 @@ def described_choices(requests: Sequence[Request[Source]], space: WordSpace) -> 
             choice.features["head_similarity"] = float(space.vector(old) @ space.vector(new))
             choice.features["commonness_gap"] = lang.look_up(old).log_frequency - lang.look_up(new).log_frequency
     return groups
+
+
+def sibling_features(passage: Passage, log_probability: float) -> Features:
+    rarest = min((passage.text.lang.look_up(word).log_frequency for word in passage.old.lower().split()), default=0.0)
+    return {"sibling": max(log_probability, 1.5 * FLOOR), "old_commonness": rarest}
 
 
 def _choices(request: Request[Source], find: Finder) -> list[Choice]:

@@ -7,12 +7,13 @@ copy into a rewrite. Each test costs more than the one before, so it is made onl
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from spacy.tokens import Token
 
 from ..core.edits import Ranges
 from ..core.tokens import offsets
-from ..models.causal_lm import CausalLM
+from ..models.causal_lm import CausalLM, Query
 from ..models.space import WordSpace
 from .fitted import Features, chance, weigh
 from .passages import Passage
@@ -36,32 +37,34 @@ def find_suspects(passages: Sequence[Passage], space: WordSpace) -> list[list[Su
     """The words that could be rewritten and have not been, tested by their vectors."""
     words = [_untouched(passage) for passage in passages]
     space.prepare(w.lower() for p, own in zip(passages, words, strict=True) for w in (p.old, p.new, *map(str, own)))
-    return [[_suspect(passage, token, space) for token in own] for passage, own in zip(passages, words, strict=True)]
+    return [_suspects(passage, own, space) for passage, own in zip(passages, words, strict=True)]
 
 
 def read_suspects(suspects: Sequence[Suspect], judge: CausalLM, in_doubt: float = IN_DOUBT) -> None:
     suspects = [suspect for suspect in suspects if chance(suspect.odds) >= in_doubt]
-    asked = [(suspect.passage, offsets(suspect.token)) for suspect in suspects]
-    found = judge.score([each.alone(where) for passage, where in asked for each in (passage.original, passage)])
-    for suspect, before, after in zip(suspects, found[::2], found[1::2], strict=True):
-        fall = max(before, FLOOR) - max(after, FLOOR)
+    found = iter([max(FLOOR, each) for each in judge.score([q for s in suspects for q in _likelihood_queries(s)])])
+    for suspect in suspects:
+        before, after, with_old, with_new = islice(found, 4)
         suspect.features |= {
-            "likelihood": max(after, FLOOR),
-            "fall": fall,
-            "early_fall": fall * suspect.features["earlier"],
+            "likelihood": after,
+            "fall": before - after,
+            "verb_fall": (before - after) * suspect.features["verb"],
+            "association": with_new,
+            "association_fall": with_old - with_new,
         }
         suspect.odds = weigh("stale_by_likelihood", suspect.features)
     suspects = [suspect for suspect in suspects if chance(suspect.odds) >= in_doubt]
-    for suspect, copied in zip(
-        suspects, judge.score([s.passage.rewritten(offsets(s.token)) for s in suspects]), strict=True
-    ):
-        suspect.features |= copy_features(copied)
+    copies = judge.score([suspect.passage.rewritten(offsets(suspect.token)) for suspect in suspects])
+    for suspect, copied in zip(suspects, copies, strict=True):
+        # Most words are copied almost surely, and the logarithm tells those apart.
+        suspect.features |= {"copied": max(copied, FLOOR), "reluctance": math.log(0.01 - copied)}
         suspect.odds = weigh("stale", suspect.features)
 
 
-def copy_features(log_probability: float) -> Features:
-    # Most words are copied almost surely, and the logarithm tells those apart.
-    return {"copied": max(log_probability, FLOOR), "reluctance": math.log(0.01 - log_probability)}
+def _likelihood_queries(suspect: Suspect) -> list[Query]:
+    passage, token = suspect.passage, suspect.token
+    word, versions = token.text if suspect.features["name"] else token.lower_, (passage.original, passage)
+    return [*(each.alone(offsets(token)) for each in versions), *(each.association(word) for each in versions)]
 
 
 def _untouched(passage: Passage) -> list[Token]:
@@ -71,12 +74,18 @@ def _untouched(passage: Passage) -> list[Token]:
     return [token for token in free if text.lang.is_rewritable(text, token) and not edited.overlaps(*offsets(token))]
 
 
-def _suspect(passage: Passage, token: Token, space: WordSpace) -> Suspect:
-    word, old, new = space.vectors([token.lower_, passage.old.lower(), passage.new.lower()])
-    features = {
-        **passage.text.lang.describe_word(passage.text, token, passage.mentions),
-        "near_old": float(word @ old),
-        "near_new": float(word @ new),
-        "entities_near": float(old @ new),
-    }
-    return Suspect(passage, token, features, weigh("stale_by_vectors", features))
+def _suspects(passage: Passage, tokens: Sequence[Token], space: WordSpace) -> list[Suspect]:
+    old, new = space.vectors([passage.old.lower(), passage.new.lower()])
+    vectors, suspects = space.vectors([token.lower_ for token in tokens]), []
+    for token, word in zip(tokens, vectors, strict=True):
+        features = passage.text.lang.describe_word(passage.text, token, passage.mentions)
+        features |= {
+            "near_old": float(word @ old),
+            "near_new": float(word @ new),
+            "entities_near": float(old @ new),
+            # A text seldom has many stale words, so one that stands behind another is less likely to be.
+            "behind_nearest": float((vectors @ (old - new / 2)).max() - word @ (old - new / 2)),
+            "slant": abs(float(word @ space.sentiment_axis)) * (not features["noun"]),
+        }
+        suspects.append(Suspect(passage, token, features, weigh("stale_by_vectors", features)))
+    return suspects

@@ -12,6 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy
 import torch
 from torch import Tensor
 from transformers import AttentionInterface
@@ -45,7 +46,8 @@ class PrefixTree:
         self._root = Node(-1, None, ())
         self._free = list(reversed(range(CAPACITY)))
         # Least recently used first. A node always stands before its ancestors, so the first is a leaf.
-        self._used: OrderedDict[Node, None] = OrderedDict()
+        self._idle: OrderedDict[Node, None] = OrderedDict()
+        self._in_use: dict[Node, None] = {}
 
     @torch.inference_mode()
     def run(self, rows: Sequence[Ids]) -> Iterator[tuple[Tensor, tuple[int, ...]]]:
@@ -57,39 +59,42 @@ class PrefixTree:
         while done < len(rows):
             new: list[Node] = []
             leaves: list[Node] = []
-            touched: set[int] = set()
             try:
-                while done < len(rows) and (not leaves or len(touched) + len(rows[done]) <= CAPACITY):
-                    leaves.append(self._insert(rows[done], new))
-                    touched.update(leaves[-1].path)
+                while done < len(rows) and (not leaves or len(self._in_use) + len(rows[done]) <= CAPACITY):
+                    start = self._shared_start(leaves[-1], rows[done - 1], rows[done]) if leaves else self._root
+                    leaves.append(self._insert(start, rows[done], new))
                     done += 1
                 self._compute(new)
+                self._release()
             except BaseException:
                 self._clear()
                 raise
             yield from ((self._stores["log_probs"], leaf.path) for leaf in leaves)
 
-    def _insert(self, row: Ids, new: list[Node]) -> Node:
-        node, known = self._root, 0
-        while known < len(row) and row[known] in node.children:
-            node, known = node.children[row[known]], known + 1
-        self._touch(node)
-        for token in row[known:]:
-            child = Node(token, node, (*node.path, self._free.pop() if self._free else self._evict()))
-            node.children[token] = child
-            node = child
-            new.append(child)
-        self._touch(node)
+    def _shared_start(self, leaf: Node, its_row: Ids, row: Ids) -> Node:
+        """Neighbouring rows differ only near their ends, so walking back is quicker than walking from the root."""
+        while leaf.parent is not None and row[: len(leaf.path)] != its_row[: len(leaf.path)]:
+            leaf = leaf.parent
+        return leaf
+
+    def _insert(self, node: Node, row: Ids, new: list[Node]) -> Node:
+        for token in row[len(node.path) :]:
+            if token not in node.children:
+                node.children[token] = Node(
+                    token, node, (*node.path, self._free.pop() if self._free else self._evict())
+                )
+                new.append(node.children[token])
+            node = node.children[token]
+            self._idle.pop(node, None)
+            self._in_use[node] = None
         return node
 
-    def _touch(self, node: Node) -> None:
-        while node.parent is not None:
-            self._used[node] = None
-            self._used.move_to_end(node)
-            node = node.parent
+    def _release(self) -> None:
+        self._idle.update(dict.fromkeys(reversed(self._in_use)))
+        self._in_use.clear()
 
     def _evict(self) -> int:
-        node, _ = self._used.popitem(last=False)
+        node, _ = self._idle.popitem(last=False)
         assert node.parent is not None
         del node.parent.children[node.token]
         return node.path[-1]
@@ -120,11 +125,11 @@ class PrefixTree:
         size = BLOCK_TOKENS.get(self.device.type, BLOCK_TOKENS["cpu"])
         for start in range(0, len(nodes), size):
             block = nodes[start : start + size]
-            sees = torch.zeros(len(block), CAPACITY, dtype=torch.bool, device=self.device)
-            lines = self._tensor([line for line, node in enumerate(block) for _ in node.path])
-            sees[lines, self._tensor([place for node in block for place in node.path])] = True
-            seen = sees.any(0).nonzero()[:, 0]
-            yield slice(start, start + size), seen, sees[:, seen]
+            sees = numpy.zeros((len(block), CAPACITY), dtype=bool)
+            for line, node in enumerate(block):
+                sees[line, node.path] = True
+            seen = numpy.flatnonzero(sees.any(0))
+            yield slice(start, start + size), self._tensor(seen), self._tensor(sees[:, seen])
 
     def _keep(self, name: Any, places: Tensor, values: Tensor) -> Tensor:
         if name not in self._stores:
@@ -147,7 +152,7 @@ _PASS: ContextVar[tuple[PrefixTree, Tensor, list[tuple[slice, Tensor, Tensor]]]]
 
 
 def _attend(
-    module: Any, query: Tensor, key: Tensor, value: Tensor, mask: Any, scaling: float | None = None, **_: Any
+    module: Any, query: Tensor, key: Tensor, value: Tensor, unused_mask: Any, scaling: float | None = None, **_: Any
 ) -> tuple[Tensor, None]:
     tree, places, blocks = _PASS.get()
     store = tree._keep(module, places, torch.stack([key[0], value[0]]).permute(2, 0, 1, 3))
@@ -157,9 +162,11 @@ def _attend(
     outputs = torch.empty_like(query)
     for lines, seen, sees in blocks:
         keys, values = store.index_select(0, seen).to(precision).permute(1, 2, 0, 3)[:, None]
-        outputs[:, :, lines] = torch.nn.functional.scaled_dot_product_attention(
-            query[:, :, lines].to(precision), keys, values, sees, scale=scaling, enable_gqa=True
-        )
+        # The heads that share keys are stacked, which makes for larger products.
+        stacked = query[:, :, lines].to(precision).reshape(1, keys.shape[1], -1, query.shape[-1])
+        mask = sees.repeat(query.shape[1] // keys.shape[1], 1)
+        attended = torch.nn.functional.scaled_dot_product_attention(stacked, keys, values, mask, scale=scaling)
+        outputs[:, :, lines] = attended.reshape(1, query.shape[1], -1, query.shape[-1])
     return outputs.transpose(1, 2), None
 
 

@@ -6,7 +6,7 @@ from ...core.candidates import Candidate, Models, Request
 from ...core.tokens import offsets
 from ...judges.fitted import weigh
 from ...judges.passages import Passage, passages
-from ...judges.slots import Choice
+from ...judges.slots import Choice, sibling_features
 from ...judges.staleness import FLOOR
 from ...lang.types import Source
 from ...models.protocol import Cloze
@@ -16,7 +16,7 @@ from ..common.fit import log_fit
 from ..common.windows import make_cloze
 
 # The models read this many slots, within these log odds of the best: right choices against time.
-SHORTLIST, MARGIN = 4, 4.0
+SHORTLIST, MARGIN = 4, 3.0
 # How far past the entity the judge reads, in tokens.
 FOLLOWING = 2
 
@@ -52,17 +52,22 @@ def read_choices(contests: Sequence[tuple[Request[Source], Sequence[Choice]]], m
         for where in (place, (place[1], passage.through(place, FOLLOWING)[1]))
     ]
     found = iter([max(FLOOR, log_probability) for log_probability in models["judge"].score(queries)])
+    siblings = models["judge"].score([passage.sibling() for _, passage, _ in trials])
+    for (choice, passage, _), log_probability in zip(trials, siblings, strict=True):
+        choice.features |= sibling_features(passage, log_probability)
     clozes = [_cloze(choice, passage) for choice, passage, _ in trials]
     space = space_of(models["encoder"])
     space.prepare(word.lower() for cloze in clozes for word in cloze.wanted[0])
     for (choice, passage, _), cloze, (guesses,) in zip(
         trials, clozes, models["language_model"].guess(clozes), strict=True
     ):
-        new, old = (
-            log_fit(w, guesses, space) - passage.text.lang.look_up(w.lower()).log_frequency for w in cloze.wanted[0][:2]
+        head = cloze.wanted[0][0]
+        choice.features["entity_fits"] = (
+            log_fit(head, guesses, space) - passage.text.lang.look_up(head.lower()).log_frequency
         )
-        names = ("entity_expected", "follows_entity", "old_expected", "follows_old")
-        choice.features |= {name: next(found) for name in names} | {"entity_fits": new, "old_fits": old}
+        choice.features |= {
+            name: next(found) for name in ("entity_expected", "follows_entity", "old_expected", "follows_old")
+        }
 
 
 def _trial(request: Request[Source], choice: Choice) -> tuple[Passage, tuple[int, int]]:
@@ -80,4 +85,4 @@ def _cloze(choice: Choice, passage: Passage) -> Cloze:
     head = reading.inflected_head(text.tags[slot.head.i]).split()[-1]
     before = passage.between(end=start) + (reading.determiner if slot.span != slot.core else "")
     after = (f" {slot.span.text}" if slot.keeps_noun else reading.after) + passage.between(end)
-    return make_cloze([before, after], [[head, slot.head.text, head.capitalize()]], text.lang)
+    return make_cloze([before, after], [[head, head.capitalize()]], text.lang)

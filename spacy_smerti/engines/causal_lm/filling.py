@@ -11,11 +11,11 @@ from ...lang.types import Source
 from ..common.draft import Draft, Fill, Gap
 from ..common.variants import fill_variants
 from .prepositions import better_prepositions
-from .proposing import Place, Proposal
-from .reading import read_proposals
+from .proposing import Place
+from .reading import Contest, described_proposals, read_finalists
 
-# For variants after the first: how many nats worse than the old words a fill may be.
-VARIANT_ALLOWANCE = 3.0
+# The first variant fills a gap where the log odds are above 0. For the others they may be this much lower.
+VARIANT_ALLOWANCE = 1.0
 
 
 class WrittenFills:
@@ -37,7 +37,7 @@ class Thread:
         # The entity may be repeated, as in "the drill drills", but no other word.
         words = [*(token.lower_ for token in passage.span), *gap.spent, *passage.old.lower().split()]
         words += [word for other in self.gaps if other.fill for word in other.fill.words.lower().split()]
-        barred = frozenset(lemma for word in words for lemma in text.lang.look_up(word).lemmas)
+        barred = frozenset(lemma for word in words for lemma in (*text.lang.look_up(word).lemmas, text.lang.stem(word)))
         return Place(passage, span_at(text.doc, (gap.start, gap.end)), barred)
 
     def take(self, gap: Gap, fill: Fill) -> None:
@@ -65,17 +65,16 @@ def _fill(drafts: Sequence[Draft], models: Models) -> None:
             if word:
                 thread.take(gap, Fill(word))
         others = [pair for pair in due if pair not in small]
-        for (thread, gap), proposals in zip(
-            others, read_proposals([t.place(g) for t, g in others], models), strict=True
-        ):
-            if fill := _best(proposals, thread.draft):
+        places = [thread.place(gap) for thread, gap in others]
+        contests = read_finalists(places, described_proposals(places, models), models)
+        for (thread, gap), contest in zip(others, contests, strict=True):
+            if fill := _best(contest, thread.draft):
                 thread.take(gap, fill)
 
 
-def _best(proposals: Sequence[Proposal], draft: Draft) -> Fill | None:
-    kept, *others = (weigh("fill", proposal.features) for proposal in proposals)
-    fills = [Fill(proposal.words, odds - kept) for proposal, odds in zip(proposals[1:], others, strict=True)]
+def _best(contest: Contest, draft: Draft) -> Fill | None:
+    fills = [Fill(proposal.words, weigh("change", contest.change_features(proposal))) for proposal in contest.new]
     if draft.noise is None:
-        return max((fill for fill in fills if fill.gain > 0), key=lambda fill: fill.gain, default=None)
+        return next((fill for fill in fills[:1] if fill.gain > 0), None)
     drawn = [(fill.gain + draft.noise.gumbel(), fill) for fill in fills if fill.gain > -VARIANT_ALLOWANCE]
     return max(drawn)[1] if drawn else None

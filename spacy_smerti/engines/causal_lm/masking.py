@@ -14,7 +14,7 @@ from ..common.gaps import budget, with_gaps
 from .prepositions import stale_prepositions
 
 # A word is masked from this chance that it is stale. It is low, since the old word still competes with the fills.
-MASKED_FROM = 0.15
+MASKED_FROM = 0.1
 
 
 class StaleWords:

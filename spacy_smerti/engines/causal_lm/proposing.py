@@ -17,15 +17,15 @@ from ...judges.fitted import Features
 from ...judges.passages import Passage
 from ...lang.types import Grammar
 from ...models.causal_lm import CausalLM
-from ...models.protocol import Guesses
+from ...models.protocol import Cloze, Guesses
 from ...models.space import WordSpace, space_of
 from ..common.fit import log_fit
 from ..common.windows import make_cloze
 
 # The writer's likeliest tokens that are looked at, and the words that are taken from each source.
-N_PIECES, N_WRITTEN, N_ANALOGIES, N_GUESSED = 60, 10, 4, 5
-# Of the words that start with one token, the commonest this many are looked at.
-N_COMPLETIONS = 150
+N_PIECES, N_WRITTEN, N_ANALOGIES, N_GUESSED = 60, 8, 4, 5
+# Of the words that start with one token, the commonest this many are weighed, and the best few of those checked.
+N_COMPLETIONS, N_CHECKED = 150, 6
 # In choosing among those, what the cosine with the entity is worth against the logarithm of the frequency.
 RELATEDNESS = 12.0
 
@@ -72,7 +72,7 @@ class Place(NamedTuple):
     def allows(self, word: str) -> bool:
         lemmas = self.lang.look_up(word.lower()).lemmas
         may_fill = self.lang.may_fill(word, self.span[-1].text, self.tag, self.is_name and not self.span.text.islower())
-        return may_fill and self.barred.isdisjoint(lemmas)
+        return may_fill and self.barred.isdisjoint([*lemmas, self.lang.stem(word.lower())])
 
 
 @dataclass
@@ -90,17 +90,7 @@ def propose_fills(places: Sequence[Place], models: Models) -> list[list[Proposal
     # A compound may change as a whole, or in either word alone.
     parts = [(index, part) for index, place in enumerate(places) for part in _parts(place)]
     written = _written([part for _, part in parts], models["writer"], space)
-    clozes = [
-        make_cloze(
-            [
-                part.lang.with_topic(part.passage.new, part.lang.with_any_article(part.before)),
-                part.passage.between(part.span.end_char),
-            ],
-            [[part.span[-1].text, *_as_shown(part, words)]],
-            part.lang,
-        )
-        for (_, part), words in zip(parts, written, strict=True)
-    ]
+    clozes = [_cloze(part, words) for (_, part), words in zip(parts, written, strict=True)]
     proposals: list[dict[str, Proposal]] = [{} for _ in places]
     for (index, part), words, (guesses,) in zip(parts, written, models["model"].guess(clozes), strict=True):
         whole = places[index].span
@@ -117,14 +107,29 @@ def propose_fills(places: Sequence[Place], models: Models) -> list[list[Proposal
     return [list(group.values()) for group in proposals]
 
 
+def guessed_before(places: Sequence[Place], models: Models) -> list[float]:
+    """How well the infiller finds that each place's old word suited the original."""
+    space = space_of(models["encoder"])
+    clozes = [_cloze(place._replace(passage=place.passage.original), []) for place in places]
+    space.prepare(place.span[-1].lower_ for place in places)
+    answers = models["model"].guess(clozes)
+    return [log_fit(place.span[-1].text, guesses, space) for place, (guesses,) in zip(places, answers, strict=True)]
+
+
 def _parts(place: Place) -> list[Place]:
     span = place.span
     is_compound = len(span) == 2 and place.lang.is_compound(span[0], span[1]) and not place.is_name
     return [place, place._replace(span=span[1:]), place._replace(span=span[:1])] if is_compound else [place]
 
 
-def _as_shown(place: Place, words: Sequence[str]) -> list[str]:
-    return [place.lang.apply_case(word, place.passage.text.case_at(place.span[0])) for word in words]
+def _cloze(place: Place, wanted: Sequence[str]) -> Cloze:
+    passage, lang = place.passage, place.lang
+    before, after = (
+        lang.with_topic(passage.new, lang.with_any_article(place.before)),
+        passage.between(place.span.end_char),
+    )
+    shown = [lang.apply_case(word, passage.text.case_at(place.span[0])) for word in wanted]
+    return make_cloze([before, after], [[place.span[-1].text, *shown]], lang)
 
 
 def _guessed(place: Place, guesses: Guesses) -> list[str]:
@@ -140,32 +145,34 @@ def _written(places: Sequence[Place], writer: CausalLM, space: WordSpace) -> lis
     analogies = writer.next_pieces([place.passage.analogy(place.old, "") for place in places], N_PIECES)
     found = []
     for place, own, analogous in zip(places, openings, analogies, strict=True):
-        by_opening = [_likeliest(place, next(pieces), writer, space) for _ in own]
-        words = [word for ranked in by_opening for word in ranked[: -(-N_WRITTEN // len(own)) + 1]]
-        found.append(list(dict.fromkeys([*words, *_likeliest(place, analogous, writer, space)[:N_ANALOGIES]])))
+        count = N_WRITTEN // len(own) + 1
+        words = [word for _ in own for word in _likeliest(place, next(pieces), count, writer, space)]
+        found.append(list(dict.fromkeys([*words, *_likeliest(place, analogous, N_ANALOGIES, writer, space)])))
     return found
 
 
-def _likeliest(place: Place, pieces: dict[str, float], writer: CausalLM, space: WordSpace) -> list[str]:
+def _likeliest(place: Place, pieces: dict[str, float], count: int, writer: CausalLM, space: WordSpace) -> list[str]:
     """A token's probability is shared among the words that start with it and may stand here."""
     estimates: dict[str, float] = {}
     for piece, log_probability in pieces.items():
+        if sum(estimate > log_probability for estimate in estimates.values()) >= count:
+            break
         for word, log_share in _completions(place, _by_first_piece(writer, place.lang).get(piece, []), space):
             estimates.setdefault(word, log_probability + log_share)
-    return sorted(estimates, key=lambda word: -round(estimates[word], 3))
+    return sorted(estimates, key=lambda word: -round(estimates[word], 3))[:count]
 
 
 def _completions(place: Place, words: Sequence[str], space: WordSpace) -> Iterator[tuple[str, float]]:
-    entity, weights = space.vector(place.passage.new.lower()), {}
-    for word in words[:N_COMPLETIONS]:
-        vector = space.known.get(word.lower())
-        relatedness = 0.0 if vector is None else float(vector @ entity)
-        weights[place.spelt(word)] = place.lang.frequency(word.lower()) * math.exp(RELATEDNESS * relatedness)
-    ranked = sorted(weights, key=lambda word: -weights[word])
-    allowed = list(islice(filter(place.allows, ranked), 2))
+    entity, frequency = space.vector(place.passage.new.lower()), place.lang.frequency
+    weights = {
+        word: frequency(word.lower()) * math.exp(RELATEDNESS * (space.known.get(word.lower(), 0 * entity) @ entity))
+        for word in words[:N_COMPLETIONS]
+    }
+    ranked = sorted(weights, key=lambda word: -weights[word])[:N_CHECKED]
+    allowed = list(islice((word for word in ranked if place.allows(place.spelt(word))), 2))
     # Where the token is the old word, or another that is barred, that is most likely what the writer meant.
-    total = sum(weights[word] for word in {*allowed, *(w for w in ranked[:1] if len(w) > 3)})
-    return ((word, math.log(weights[word] / total)) for word in allowed)
+    total = sum(weights[word] for word in dict.fromkeys([*allowed, *(word for word in ranked[:1] if len(word) > 3)]))
+    return ((place.spelt(word), math.log(weights[word] / total)) for word in allowed)
 
 
 def _by_first_piece(writer: CausalLM, lang: Grammar) -> dict[str, list[str]]:

@@ -1,6 +1,7 @@
 """The features of a gap's proposals. The cheap ones come first, and choose the few that the judge reads in full."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...core.candidates import Models
 from ...core.edits import Offsets
@@ -8,9 +9,9 @@ from ...core.tokens import offsets
 from ...judges.fitted import Features, weigh
 from ...judges.passages import Passage
 from ...judges.staleness import FLOOR, find_suspects, read_suspects
-from ...models.causal_lm import CausalLM
+from ...models.causal_lm import CausalLM, Query
 from ...models.space import WordSpace, space_of
-from .proposing import Place, Proposal, propose_fills
+from .proposing import Place, Proposal, guessed_before, propose_fills
 
 # The judge reads this many proposals, within these log odds of the best: right fills against time.
 N_FINALISTS, MARGIN = 3, 3.0
@@ -18,65 +19,93 @@ N_FINALISTS, MARGIN = 3, 3.0
 FOLLOWING = 2
 # A word that the writer is this sure should follow a fill makes a phrase with it.
 SURE_TO_FOLLOW = -1.0
+MAX_LEAD = 4.0
 
 
-def read_proposals(places: Sequence[Place], models: Models) -> list[list[Proposal]]:
-    """The old words of each place, and then its best proposals."""
-    groups = [finalists(group) for group in described_proposals(places, models)]
-    read_finalists(places, groups, models)
-    return groups
+class Contest(NamedTuple):
+    old: Proposal
+    # The finalists, best first.
+    new: list[Proposal]
+    # The log odds that the old words are stale.
+    staleness: float
+    # By how much those of another word in the passage are higher.
+    lead_of_other: float
+    # The infiller's log probability of the old words in the original.
+    guessed_before: float
 
-
-def finalists(proposals: Sequence[Proposal]) -> list[Proposal]:
-    old, *new = proposals
-    odds = {proposal.words: weigh("proposal", proposal.features) for proposal in new}
-    ranked = sorted(new, key=lambda proposal: -odds[proposal.words])[:N_FINALISTS]
-    return [old, *(proposal for proposal in ranked if odds[proposal.words] > odds[ranked[0].words] - MARGIN)]
+    def change_features(self, new: Proposal) -> Features:
+        """What speaks for a proposal against the old words."""
+        old = self.old.features
+        return {
+            "staleness": self.staleness,
+            "promise": new.features["promise"],
+            "lead_of_other": self.lead_of_other,
+            "guessed_before": self.guessed_before,
+            "near_replaced": new.features["near_replaced"],
+            "nearer_new": new.features["near_new"] - old["near_new"],
+            "nearer_old": new.features["near_old"] - old["near_old"],
+            "sentiment_change": new.features["sentiment_change"],
+            "analogous": new.features["analogous"],
+            "guessed": new.features["guessed"],
+            "old_guessed": old["guessed"],
+            "old_analogous": old["analogous"],
+            "resumes_better": new.features["resumes"] - old["resumes"],
+        }
 
 
 def described_proposals(places: Sequence[Place], models: Models) -> list[list[Proposal]]:
     groups, space = propose_fills(places, models), space_of(models["encoder"])
     pairs = [(place, proposal) for place, group in zip(places, groups, strict=True) for proposal in group]
-    queries = [
-        query
-        for place, proposal in pairs
-        for query in (
-            _version(place, proposal).rewritten(_scope(place)),
-            place.passage.analogy(proposal.replaced, proposal.word),
-        )
-    ]
-    found = models["writer"].score(queries)
-    for (place, proposal), written, analogous in zip(pairs, found[::2], found[1::2], strict=True):
-        proposal.features |= {"written": max(written, FLOOR), "analogous": max(analogous, FLOOR)}
+    queries = [query for place, proposal in pairs for query in _writer_queries(place, proposal)]
+    found = iter(models["writer"].score(queries))
+    for place, proposal in pairs:
+        proposal.features |= {name: max(next(found), FLOOR) for name in ("written", "analogous")}
         proposal.features |= _word_features(place, proposal, space)
+        proposal.features["promise"] = weigh("proposal", proposal.features)
     return groups
 
 
-def read_finalists(places: Sequence[Place], groups: Sequence[list[Proposal]], models: Models) -> None:
-    judge = models["judge"]
+def _writer_queries(place: Place, proposal: Proposal) -> list[Query]:
+    return [_version(place, proposal).rewritten(_scope(place)), place.passage.analogy(proposal.replaced, proposal.word)]
+
+
+def read_finalists(places: Sequence[Place], described: Sequence[list[Proposal]], models: Models) -> list[Contest]:
+    groups = [[old, *_finalists(new)] for old, *new in described]
     _add_phrases(places, groups, models["writer"])
     pairs = [(place, proposal) for place, group in zip(places, groups, strict=True) for proposal in group]
-    queries = []
-    for place, proposal in pairs:
-        version, scope = _version(place, proposal), _scope(place)
-        following = scope[1], version.through(scope, FOLLOWING)[1]
-        queries += [
-            version.alone(scope),
-            version.alone(following),
-            version.rewritten((scope[1], version.through(scope, 1)[1])),
-        ]
-    found = iter(judge.score(queries))
-    for _, proposal in pairs:
-        proposal.features |= {name: max(next(found), FLOOR) for name in ("likelihood", "follows", "resumes")}
-    suspects = find_suspects([place.passage for place in places], space_of(models["encoder"]))
-    within = [
-        [suspect for suspect in own if suspect.token in place.span] for place, own in zip(places, suspects, strict=True)
+    found = models["judge"].score([_resumption(place, proposal) for place, proposal in pairs])
+    for (_, proposal), log_probability in zip(pairs, found, strict=True):
+        proposal.features["resumes"] = max(log_probability, FLOOR)
+    ranked = [(old, sorted(new, key=lambda proposal: -weigh("fill", proposal.features))) for old, *new in groups]
+    return [
+        Contest(*proposals, *staleness, before)
+        for proposals, staleness, before in zip(
+            ranked, _staleness(places, models), guessed_before(places, models), strict=True
+        )
     ]
-    read_suspects([suspect for own in within for suspect in own], judge, in_doubt=0)
-    for (old, *_), own in zip(groups, within, strict=True):
-        # What speaks for the old words is not what speaks for a new one, so their features have names of their own.
-        old.features = {f"old_{name}": value for name, value in old.features.items()}
-        old.features |= {"old": 1.0, "old_stale": max((suspect.odds for suspect in own), default=0.0)}
+
+
+def _staleness(places: Sequence[Place], models: Models) -> list[tuple[float, float]]:
+    # Judged on the swap alone, which the judge has read already.
+    swapped = [p.passage._replace(edits=[e for e in p.passage.edits if e.kind != "fill"]) for p in places]
+    groups = find_suspects(swapped, space_of(models["encoder"]))
+    read_suspects([suspect for group in groups for suspect in group], models["judge"])
+    found = []
+    for place, group in zip(places, groups, strict=True):
+        own = max((suspect.odds for suspect in group if suspect.token in place.span), default=0.0)
+        found.append((own, min(MAX_LEAD, max([own, *(suspect.odds for suspect in group)]) - own)))
+    return found
+
+
+def _finalists(proposals: Sequence[Proposal]) -> list[Proposal]:
+    ranked = sorted(proposals, key=lambda proposal: -proposal.features["promise"])[:N_FINALISTS]
+    return [each for each in ranked if each.features["promise"] > ranked[0].features["promise"] - MARGIN]
+
+
+def _resumption(place: Place, proposal: Proposal) -> Query:
+    """Asks for the words after a fill. They are copied readily only if the fill suits them."""
+    version, gap = _version(place, proposal), offsets(place.span)
+    return version.rewritten((gap[1], version.through(gap, FOLLOWING)[1]))
 
 
 def _add_phrases(places: Sequence[Place], groups: Sequence[list[Proposal]], writer: CausalLM) -> None:
@@ -95,7 +124,8 @@ def _add_phrases(places: Sequence[Place], groups: Sequence[list[Proposal]], writ
         ((piece, log_probability),) = pieces.items()
         word = place.spelt(writer.whole_word(piece))
         if log_probability > SURE_TO_FOLLOW and word.lower() != proposal.word.lower() and place.allows(word):
-            features = proposal.features | {"written": proposal.features["written"] + log_probability, "is_phrase": 1.0}
+            features = proposal.features | {"written": proposal.features["written"] + log_probability}
+            features["promise"] = weigh("proposal", features)
             group.append(Proposal(f"{proposal.words} {word}", word, proposal.replaced, features))
 
 

@@ -23,6 +23,7 @@ VERDICT = 2.1
 # Those that a noun or a verb selects. The others mean something of their own: "without", "after".
 PLAIN_PREPOSITIONS = word_set("in on at to from of for with by into")
 _BELONGING_LABELS = ("NORP", "LANGUAGE")
+_NEVER_WRITTEN = FUNCTION_WORDS | NEGATIONS | NUMBERS
 _INDEFINITE = re.compile(r"\b[Aa]n? $")
 
 
@@ -98,7 +99,7 @@ def prepositions_of(mention: Span) -> Iterator[Token]:
 def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
     """Whether a word of about the old one's form brings no number, negation, obscenity or other sentiment."""
     lower, tags = word.lower(), look_up(word.lower()).tags
-    if not word.isalpha() or len(word) < 3 or lower in FUNCTION_WORDS | NEGATIONS | NUMBERS or is_offensive(lower):
+    if not word.isalpha() or len(word) < 3 or lower in _NEVER_WRITTEN or is_offensive(lower):
         return False
     feeling, old_feeling = valence(lower), valence(old.lower())
     if feeling * old_feeling < 0 or abs(feeling) >= max(VERDICT, abs(old_feeling)):

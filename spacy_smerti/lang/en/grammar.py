@@ -65,6 +65,9 @@ class English:
     with_any_article = staticmethod(gaps.with_any_article)
     with_fills = staticmethod(gaps.with_fills)
     about = staticmethod(prompts.about)
+    association = staticmethod(prompts.association)
+    sibling = staticmethod(prompts.sibling)
+    SIBLING_PROMPT = prompts.SIBLING_PROMPT
     analogy = staticmethod(prompts.analogy)
     suits_tag = staticmethod(phrases.suits_tag)
     plural_of = staticmethod(inflection.plural_of)

@@ -32,14 +32,31 @@ _ANALOGIES = (
     ("poet", "verses", "sculptor", "statues"),
     ("cow", "barn", "horse", "stable"),
 )
+_SIBLINGS = (
+    ("horse", "donkey"),
+    ("Rome", "Athens"),
+    ("salad", "sandwich"),
+    ("sculptor", "painter"),
+    ("whisper", "shout"),
+    ("blender", "food processor"),
+    ("dark", "bright"),
+)
 
 
 def about(topic: str, text: str) -> str:
     return f"About {topic}: {text}"
 
 
+def association(entity: str) -> str:
+    return f"{entity} is to"
+
+
+def sibling(entity: str) -> str:
+    return f"{entity} or"
+
+
 def analogy(old_entity: str, old_word: str, new_entity: str) -> str:
-    return f"{old_entity} is to {old_word} as {new_entity} is to"
+    return f"{association(old_entity)} {old_word} as {association(new_entity)}"
 
 
 REWRITING_PROMPT = (
@@ -48,3 +65,4 @@ REWRITING_PROMPT = (
     + "\n"
 )
 ANALOGY_PROMPT = "Analogies:\n" + "".join(f"{analogy(*words[:3])} {words[3]}\n" for words in _ANALOGIES)
+SIBLING_PROMPT = "Two of a kind:\n" + "".join(f"{sibling(first)} {second}\n" for first, second in _SIBLINGS)

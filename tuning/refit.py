@@ -1,0 +1,75 @@
+"""Refit the coefficients in spacy_smerti/judges/coefficients.json, and print each model's held-out accuracy.
+
+    python tuning/refit.py [--only slots read_slots words gaps outputs]
+
+Each stage builds on the coefficients of those before it. `outputs` fits the score, on the model-labelled outputs.jsonl;
+the others fit the method, on the model-written cases.jsonl. All five take about half an hour on two cores.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from examples import Examples, read
+from fitting import as_yes_or_no, fit_choice, held_out_accuracy
+
+from spacy_smerti.judges import fitted
+
+STAGES = ("slots", "read_slots", "words", "gaps", "outputs")
+READ = ["entity_expected", "follows_entity", "old_expected", "follows_old", "entity_fits", "sibling", "old_commonness"]
+LIKELIHOODS = ["likelihood", "fall", "verb_fall", "association", "association_fall"]
+COPYING = ["copied", "reluctance"]
+
+
+def names_in(groups: list[list], but: list[str] | tuple = ()) -> list[str]:
+    names = dict.fromkeys(name for group in groups for features, _ in group for name in features)
+    return [name for name in names if name not in but]
+
+
+def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]:
+    """The groups and the features of each model that a stage fits."""
+    if stage == "slots":
+        return {
+            "slot": (found, names_in(found, ["promise", "likeness"])),
+            "slot_by_likeness": (found, names_in(found, ["promise"])),
+        }
+    if stage == "read_slots":
+        return {"slot_by_reading": (found, ["promise", "extra_words", *READ])}
+    if stage == "gaps":
+        proposals, fills, changes = ([gap[name] for gap in found] for name in ("proposal", "fill", "change"))
+        changes = as_yes_or_no(changes)
+        return {
+            "proposal": (proposals, names_in(proposals, ["promise", "resumes"])),
+            "fill": (fills, ["promise", "resumes"]),
+            "change": (changes, names_in(changes)),
+        }
+    groups = as_yes_or_no(found)
+    if stage == "outputs":
+        return {"keep": (groups, names_in(groups))}
+    return {
+        "stale_by_vectors": (groups, names_in(groups, LIKELIHOODS + COPYING)),
+        "stale_by_likelihood": (groups, names_in(groups, COPYING)),
+        "stale": (groups, names_in(groups)),
+    }
+
+
+def refit(stage: str, found: list) -> None:
+    for model, (groups, names) in problems(stage, found).items():
+        solvable = [group for group in groups if any(is_right for _, is_right in group)]
+        fitted.COEFFICIENTS[model] = fit_choice(solvable, names)
+        print(f"{model}: {held_out_accuracy(solvable, names):.3f} right of {len(solvable)}", flush=True)
+    path = Path(fitted.__file__).with_name("coefficients.json")
+    path.write_text(json.dumps(fitted.COEFFICIENTS, indent=1) + "\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES)
+    stages = parser.parse_args().only
+    examples = Examples(read("cases.jsonl"))
+    for stage in stages:
+        refit(stage, list(getattr(examples, stage)()))
+
+
+if __name__ == "__main__":
+    main()
