@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from .core.candidates import Candidate
 from .core.edits import Edit
 from .core.errors import SmertiError
+from .core.swaps import Swap
 
 if TYPE_CHECKING:
     from .core.extensions import register_extensions
     from .core.results import Exchange, Rewrite
     from .review.display import render
 
-__all__ = ["Candidate", "Edit", "Exchange", "Rewrite", "SmertiError", "register_extensions", "render"]
+__all__ = ["Candidate", "Edit", "Exchange", "Rewrite", "SmertiError", "Swap", "register_extensions", "render"]
 
 # These import spaCy, which `smerti --help` shouldn't wait for.
 _MODULES = {

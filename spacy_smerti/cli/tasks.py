@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from typing import IO, Any
 
 from ..core.errors import SmertiError
@@ -12,6 +13,7 @@ from ..jobs.task_kinds import EXCHANGING, REWRITING, TaskKind
 from .entity_list import read_entities
 from .files import add_file_options, refuse_file_options, run_file
 from .one_text import run_text
+from .swap_flags import read_swap_flags
 
 _SETTING_FLAGS = ("instead_of", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed", "min_score")
 
@@ -25,6 +27,8 @@ def add_commands(commands: Any) -> None:
     add("--entity", action="append", default=[], metavar="X", help="the new word or phrase; repeat it for several")
     add("--entities-file", metavar="FILE", help='more of them: one a line, or a table with a column "entity"')
     add("--instead-of", metavar="WORDS", help="the words to replace, in place of the automatic choice")
+    add("--swap", action="append", default=[], metavar="OLD=NEW", help="swap exactly these words; repeat it for several")
+    add("--pronouns", action="append", default=[], metavar="NEW=she", help="a swap's pronouns: he, she, they or it")
     add("--mask-rate", type=_number, metavar="R", help="the largest share of other words to rewrite (default: 0.4)")
     add("--similarity-threshold", type=_number, metavar="S", help="how related a word must be to be rewritten")
     presets = "default; best, with a larger model; fast, with a masked LM only; or paper, the published method"
@@ -76,6 +80,8 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     task = Task(
         options.kind, goals, _settings(options), options.pipeline, options.gpu_id, getattr(options, "writer", None)
     )
+    if options.kind == EXCHANGING:
+        task = replace(task, swaps=read_swap_flags(options, goals))
     if options.input is None:
         run_text(task, options, results)
     else:

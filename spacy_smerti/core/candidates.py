@@ -5,10 +5,22 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .edits import Edit, Offsets
 from .settings import Settings
+from .swaps import Swap
 
 TextT = TypeVar("TextT")
 # A component's model blocks, by their config keys. Each loads its weights on first use.
 Models = Mapping[str, Any]
+
+
+class Doubt(NamedTuple):
+    """Two readings of a place that a rule can't tell apart."""
+
+    taken: Sequence[Edit]
+    other: Sequence[Edit]
+    # The rule's log odds for the reading that it took.
+    odds: float
+    # For a judge: pairs of a (context, continuation) that is likely under the one reading, and one under the other.
+    tests: Sequence[tuple[tuple[str, str], tuple[str, str]]]
 
 
 class Candidate(NamedTuple):
@@ -21,6 +33,16 @@ class Candidate(NamedTuple):
     gaps: Sequence[Offsets] = ()
     # One that depends on the seed is never the first variant.
     is_sampled: bool = False
+    swaps: Sequence[Swap] = ()
+    # Whether the user named the words to replace.
+    is_named: bool = False
+    # Those still to be settled, and the chance that the others were settled rightly.
+    doubts: Sequence[Doubt] = ()
+    certainty: float = 1.0
+
+    @property
+    def all_mentions(self) -> list[Offsets]:
+        return sorted({*self.mentions, *(mention for swap in self.swaps[1:] for mention in swap.mentions)})
 
 
 class Request(NamedTuple, Generic[TextT]):

@@ -10,9 +10,10 @@ from .errors import SmertiError
 from .records import get_exchange, get_rewrite, set_exchange, set_rewrite
 from .results import Result
 from .settings import Settings
+from .swaps import plain_swaps, read_swaps, refuse_entity
 
 # The extensions that carry a text's own request, and the setting that each overrides.
-EXCHANGE_REQUESTS = {"replacement_entity": "entity", "mask_rate": "mask_rate", "instead_of": "instead_of"}
+EXCHANGE_REQUESTS = {"replacement_entity": "entity", "mask_rate": "mask_rate", "instead_of": "instead_of", "swaps": "swaps"}
 REWRITE_REQUESTS = {"target_attribute": "target"}
 
 _Accessors = dict[str, tuple[Callable, Callable | None]]
@@ -33,10 +34,13 @@ def _get_request(name: str, doc: Doc) -> Any:
 
 
 def _set_request(name: str, setting: str, doc: Doc, value: Any) -> None:
-    if value is not None:
+    if value is not None and name == "swaps":
+        value = plain_swaps(read_swaps(value, doc.text)) or None
+    elif value is not None:
         Settings(**{setting: value})
         # A NumPy scalar from a data frame is not plain data.
         value = float(value) if name == "mask_rate" else str(value)
+    refuse_entity(requested_settings(doc, EXCHANGE_REQUESTS) | {setting: value})
     doc.user_data[_key(name)] = value
 
 

@@ -7,10 +7,11 @@ from spacy.tokens import Doc
 
 from .edits import Edit, Offsets, Ranges, splice
 from .errors import SmertiError
-from .results import Exchange, Result, Rewrite
+from .results import Exchange, Result, Rewrite, with_spans
+from .swaps import Swap
 from .tokens import offsets, span_at
 
-# Format 1 has no scores.
+# Format 1 has no scores and no swaps.
 FORMAT = 2
 Record = dict[str, Any]
 
@@ -32,6 +33,9 @@ def get_exchange(doc: Doc) -> Exchange | None:
         alternatives=alternatives,
         score=score,
         alternative_scores=alternative_scores,
+        swaps=with_spans(doc, (Swap(*swap) for swap in record.get("swaps", ()))),
+        is_named=record.get("is_named", False),
+        certainty=record.get("certainty", 1.0),
     )
 
 
@@ -47,6 +51,9 @@ def set_exchange(doc: Doc, exchange: Exchange) -> None:
         "gaps": _checked_gaps(exchange),
         "variants": tuple(map(_plain_edits, variants)),
         "scores": tuple(map(_plain_score, variants)),
+        "swaps": tuple(map(tuple, exchange.as_candidate().swaps)),
+        "is_named": exchange.is_named,
+        "certainty": float(exchange.certainty),
     }
 
 

@@ -1,6 +1,6 @@
 """What was done to a text: an exchange, or a rewrite of an attribute."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Self
@@ -11,7 +11,8 @@ from .alignment import carry_over
 from .candidates import Candidate
 from .edits import Edit, Offsets, Ranges, splice
 from .markup import fragment, render_row
-from .tokens import is_word, offsets
+from .swaps import Swap
+from .tokens import is_word, offsets, span_at
 
 MASK = "[mask]"
 
@@ -63,6 +64,11 @@ class Exchange(Result):
     alternatives: Sequence[Sequence[Edit]] = ()
     score: float | None = None
     alternative_scores: Sequence[float | None] = ()
+    # Each swap with its mentions. `entity`, `original` and `mentions` describe the first.
+    swaps: Sequence[Swap] = ()
+    # For the score, which a later component may give: see `Candidate`.
+    is_named: bool = field(default=False, repr=False)
+    certainty: float = field(default=1.0, repr=False)
 
     @property
     def goal(self) -> str | None:
@@ -93,12 +99,25 @@ class Exchange(Result):
 
     def as_candidate(self) -> Candidate:
         original = None if self.original is None else offsets(self.original)
-        return Candidate(self.edits, self.status, original, [offsets(span) for span in self.mentions], self.gaps)
+        return Candidate(
+            self.edits,
+            self.status,
+            original,
+            [offsets(span) for span in self.mentions],
+            self.gaps,
+            swaps=[swap._replace(mentions=tuple(map(offsets, swap.mentions))) for swap in self.swaps],
+            is_named=self.is_named,
+            certainty=self.certainty,
+        )
 
     def _other_words(self) -> list[Offsets]:
-        mentions = Ranges(map(offsets, self.mentions))
+        mentions = Ranges(self.as_candidate().all_mentions)
         words = [offsets(token) for token in self.doc if is_word(token.text)]
         return [word for word in words if not mentions.overlaps(*word)]
+
+
+def with_spans(doc: Doc, swaps: Iterable[Swap]) -> list[Swap]:
+    return [swap._replace(mentions=[span_at(doc, where) for where in swap.mentions]) for swap in swaps]
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name in ("entity", "instead_of", "target"):
-            _check_words(name, getattr(self, name))
+            check_words(name, getattr(self, name))
         _check_number("mask_rate", self.mask_rate, Real, 0, 1)
         _check_number("min_score", self.min_score, Real, 0, 1)
         if self.similarity_threshold is not None:
@@ -47,7 +47,7 @@ class Settings:
             _check_protect(self.protect)
 
 
-def _check_words(name: str, value: object) -> None:
+def check_words(name: str, value: object) -> None:
     if value is None:
         return
     if not isinstance(value, str):

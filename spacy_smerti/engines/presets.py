@@ -12,6 +12,8 @@ from .masked_lm.filling import SteeredFills
 from .masked_lm.masking import RelatedWords
 from .paper import FirstGuess, MostSimilar, OverThreshold
 from .steps import Steps
+from .swaps.choosing import NamedSwaps
+from .swaps.sparing import SparingPeople
 
 
 class Preset(NamedTuple):
@@ -23,14 +25,15 @@ class Preset(NamedTuple):
     # The writer and the judge, where the config names none.
     causal_lm: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
-    def engine(self, steps: Sequence[str]) -> Engine:
-        return Steps([getattr(self, step) for step in steps])
+    def engine(self, steps: Sequence[str], *, is_scored: bool = False) -> Engine:
+        whole = self._replace(choose=NamedSwaps(self.choose, asks_judge=self.is_judged or is_scored))
+        return Steps([getattr(whole, step) for step in steps])
 
 
-_DEFAULT = Preset(BestReadSlot(), StaleWords(), WrittenFills(), is_judged=True)
+_DEFAULT = Preset(BestReadSlot(), SparingPeople(StaleWords()), WrittenFills(), is_judged=True)
 PRESETS = {
     "default": _DEFAULT,
     "best": _DEFAULT._replace(causal_lm="HuggingFaceTB/SmolLM2-1.7B-Instruct"),
-    "fast": Preset(ClosestSlot(), RelatedWords(), SteeredFills()),
+    "fast": Preset(ClosestSlot(), SparingPeople(RelatedWords()), SteeredFills()),
     "paper": Preset(MostSimilar(), OverThreshold(), FirstGuess()),
 }

@@ -75,7 +75,7 @@ class Pipelines:
         """The best outcome for each text with its settings, where the pipeline knows their goal."""
         kind = self.task.job
         orders = {
-            index: Order(own["text"], {name: own[name] for name in kind.row_settings})
+            index: Order(own["text"], {name: own.get(name) for name in kind.row_settings})
             for index, own in asked.items()
             if not driver.labels or match_label(own[kind.goal], driver.labels)
         }

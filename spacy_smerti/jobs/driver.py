@@ -69,6 +69,9 @@ class Driver:
         ]
 
     def _annotate(self, doc: Doc, order: Order) -> None:
+        # Cleared first: swaps and an entity can't stand together, and a stored Doc may hold either.
+        for name in order.settings:
+            doc._.set(self._extensions[name], None)
         for name, value in order.settings.items():
             is_label = value and self.labels and name == self._kind.goal
             doc._.set(self._extensions[name], find_label(value, self.labels) if is_label else value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import SmertiError
 from ..core.settings import Settings
+from ..core.swaps import Swap, plain_swaps, read_swaps, refuse_entity
 from ..files import Row, parse_number
 from .labels import find_label, read_label
 from .task_kinds import Order, TaskKind
@@ -34,6 +36,8 @@ class Task:
     writer: str | None = None
     # The goals that the pipeline knows, once `with_labels` has asked it.
     labels: Sequence[str] = ()
+    # Those that flags gave, for every row.
+    swaps: Sequence[Swap] = ()
 
     def __post_init__(self) -> None:
         Settings(**self.settings)
@@ -57,19 +61,27 @@ class Task:
             self.kind.goals_name: list(self.goals),
             "pipeline": _identify(self.pipeline, "config.cfg"),
             **({"writer": _identify(self.writer, "config.json")} if self.writer else {}),
+            **({"swaps": list(plain_swaps(self.swaps))} if self.swaps else {}),
             "device": "CPU" if self.gpu_id is None else "GPU",
             "version of spacy-smerti": version("spacy-smerti"),
         }
 
     def orders(self, row: Row) -> list[Order]:
         """What to do with a row. A `SmertiError` makes it a bad row. A flag wins over the row's own column."""
-        flags = {**self.settings, self.kind.goal: self.goals[0]} if self.goals else self.settings
+        flags = dict(self.settings)
+        if self.goals:
+            flags |= {self.kind.goal: self.goals[0], "swaps": None}
+        if self.swaps:
+            flags |= {"swaps": self.swaps, "entity": None, "instead_of": None}
         own = {name: flags[name] if name in flags else self._read(row, name) for name in self.kind.row_settings}
-        Settings(**{name: value for name, value in own.items() if value is not None})
+        Settings(**{name: value for name, value in own.items() if value is not None and name != "swaps"})
+        if own.get("swaps") is not None:
+            own["swaps"] = plain_swaps(read_swaps(own["swaps"], row.text)) or None
+            refuse_entity(own)
         return [Order(row.text, own | {self.kind.goal: goal}) for goal in self.goals or [own[self.kind.goal]]]
 
     def has_goal(self, order: Order) -> bool:
-        return order.settings[self.kind.goal] is not None
+        return order.settings[self.kind.goal] is not None or bool(order.settings.get("swaps"))
 
     def with_labels(self) -> Task:
         """Look at the pipeline, so that a wrong target is found before a job starts, or costs only its own row."""
@@ -96,11 +108,20 @@ class Task:
             target = read_label(row, name)
             return find_label(target, self.labels) if target and self.labels else target
         value = row.get(name)
+        if name == "swaps":
+            return _parse_swaps(value) if isinstance(value, str) else value
         if name == "mask_rate":
             number = parse_number(value)
             return value if number is None else number
         # A spreadsheet stores an entity such as 747 as a number.
         return str(value).strip() if type(value) in (str, int) else value
+
+
+def _parse_swaps(cell: str) -> Any:
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError) as error:
+        raise SmertiError(f'The swaps {cell[:120]!r} are not JSON. Write them as in {{"old words": "new"}}.') from error
 
 
 def _identify(name: str | None, config: str) -> str | None:

@@ -80,7 +80,7 @@ class Passage(NamedTuple):
 
 
 def passages(request: Request[Source], candidate: Candidate) -> list[Passage]:
-    text, edits, mentions = request.text, sorted(candidate.edits), sorted(candidate.mentions)
+    text, edits, mentions = request.text, sorted(candidate.edits), candidate.all_mentions
     old, new = topics(request, candidate)
     found = []
     for span in stretches(text, [*(edit[:2] for edit in edits), *candidate.gaps]):
@@ -95,6 +95,9 @@ def topics(request: Request[Source], candidate: Candidate) -> tuple[str, str]:
     text = request.text
     if candidate.original is None:
         return request.goal, request.goal
+    if len(candidate.swaps) > 1:
+        olds, news = zip(*(swap[:2] for swap in candidate.swaps), strict=True)
+        return ", ".join(olds)[:MAX_TOPIC_LENGTH], ", ".join(news)[:MAX_TOPIC_LENGTH]
     span = span_at(text.doc, candidate.original)
     words = [token for token in span if token.i > span.start or token.lower_ not in text.lang.DETERMINERS] or span
     old = "".join(t.text_with_ws if text.lang.is_proper(text, t) else t.text_with_ws.lower() for t in words)

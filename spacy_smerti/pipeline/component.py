@@ -20,6 +20,7 @@ from ..core.errors import SmertiError
 from ..core.extensions import requested_settings
 from ..core.results import Result
 from ..core.settings import Settings
+from ..core.swaps import read_swaps
 from ..lang import FOLDERS, grammar_for
 from . import storage
 from .kinds import ResultKind
@@ -133,6 +134,8 @@ class Component(Pipe):
 
     def _settings_for(self, doc: Doc, settings: Settings) -> Settings:
         own = requested_settings(doc, self.kind.requests)
+        # Swaps travel on the result, from step to step.
+        own.pop("swaps", None)
         return replace(settings, **own) if own else settings
 
     def _start(self, doc: Doc, settings: Settings) -> Result:
@@ -143,7 +146,8 @@ class Component(Pipe):
             return earlier or self.kind.result(doc, "no_entity")
         extension, setting = next(iter(self.kind.requests.items()))
         goal = " ".join((getattr(self._settings_for(doc, settings), setting) or "").split())
-        if not goal:
+        swaps = read_swaps(requested_settings(doc, self.kind.requests).get("swaps", ()))
+        if not goal and not swaps:
             self._warn_once(
                 f"{self.name} was given no {self.kind.goal_name}, so the text is unchanged. "
                 f'Set doc._.{extension}, or add the pipe with config={{"{setting}": ...}}.'
@@ -155,7 +159,7 @@ class Component(Pipe):
                 f"The pipeline has no {' or '.join(lacks)} before {self.name}, so it works from content words alone, "
                 "and chooses and repairs less well. Add it to a pipeline such as en_core_web_sm."
             )
-        return self.kind.result(doc, "ok", goal)
+        return self.kind.result(doc, "ok", swaps[0].new, swaps=swaps) if swaps else self.kind.result(doc, "ok", goal)
 
     def _finish_each(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
         """One bad text costs only that text."""

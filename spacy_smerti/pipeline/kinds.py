@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from spacy.tokens import Doc
 
 from ..core import extensions, records
-from ..core.results import Exchange, Result, Rewrite
+from ..core.results import Exchange, Result, Rewrite, with_spans
 from ..core.tokens import span_at
 
 if TYPE_CHECKING:
@@ -41,6 +41,9 @@ def _finish_exchange(start: Exchange, variants: Sequence["Variant"]) -> Exchange
         score=score,
         alternatives=[other.candidate.edits for other in others],
         alternative_scores=[other.score for other in others],
+        swaps=with_spans(start.doc, best.swaps or [swap._replace(mentions=()) for swap in start.swaps]),
+        is_named=best.is_named,
+        certainty=best.certainty,
     )
 
 

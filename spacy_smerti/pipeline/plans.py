@@ -37,6 +37,7 @@ class ExchangePlanner:
     def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
         from ..engines.presets import PRESETS
         from ..judges.keeping import KeepingJudge
+        from ..judges.swapping import SwapJudge
 
         blocks = [name for name in CAUSAL_BLOCKS if name in models]
         is_named = any(models[name].source for name in blocks)
@@ -44,9 +45,10 @@ class ExchangePlanner:
             "fast" if predates_judge and settings.preset == "default" and not is_named else settings.preset
         ]
         is_judged = "fill" in self.steps and (settings.min_score > 0 or (preset.is_judged and not self.engine))
-        judge = self.judge if not isinstance(self.judge, Model | None) else KeepingJudge() if is_judged else None
+        ours = SwapJudge(KeepingJudge()) if is_judged else None
+        judge = ours if isinstance(self.judge, Model | None) else self.judge
         chosen = {name: models[name].or_else(preset.causal_lm) for name in blocks}
-        return Plan(self.engine or preset.engine(self.steps), judge, {**models, **chosen})
+        return Plan(self.engine or preset.engine(self.steps, is_scored=is_judged), judge, {**models, **chosen})
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class Method:
         raise NotImplementedError
 
     def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
-        return [[UNSUPPORTED if r.settings.named_words else self.exchange(r)] for r in requests]
+        return [[UNSUPPORTED if r.settings.named_words or r.so_far.swaps else self.exchange(r)] for r in requests]
 
     def check_installed(self) -> None:
         if find_spec(self.library) is None:

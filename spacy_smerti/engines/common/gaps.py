@@ -21,7 +21,7 @@ def original_span(request: Request[Source]) -> Span | None:
 
 
 def mention_spans(request: Request[Source]) -> list[Span]:
-    return [span_at(request.text.doc, mention) for mention in request.so_far.mentions]
+    return [span_at(request.text.doc, mention) for mention in request.so_far.all_mentions]
 
 
 def prepare_words(space: WordSpace, requests: Sequence[Request[Source]], tokens: Sequence[Sequence[Token]]) -> None:

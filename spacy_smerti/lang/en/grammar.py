@@ -24,6 +24,7 @@ from . import (
     sites,
     spelling,
     strings,
+    swapping,
     tenses,
     wordlists,
 )
@@ -52,6 +53,8 @@ class English:
     named_choices = staticmethod(choices.named_choices)
     describe_choice = staticmethod(choices.describe_choice)
     swap = staticmethod(choices.swap)
+    swap_named = staticmethod(swapping.swap_named)
+    is_personal = swaps_name = staticmethod(lambda text, candidate: False)
     is_rewritable = staticmethod(gaps.is_rewritable)
     is_plain_word = staticmethod(gaps.is_plain_word)
     is_proper = staticmethod(gaps.is_proper)

@@ -1,0 +1,45 @@
+"""The score of an exchange, given that some swaps leave nothing to adapt, and that rules leave doubt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..core.candidates import Candidate, Judge, Models, Request
+from ..lang.types import Source
+
+# The chance that rules which met no doubt have made a swap exactly. It is set, not fitted.
+PLAIN_SWAP = 0.95
+
+
+class SwapJudge:
+    def __init__(self, adapted: Judge) -> None:
+        self.adapted, self.needs = adapted, adapted.needs
+
+    def score(
+        self, requests: Sequence[Request[Source]], candidates: Sequence[Sequence[Candidate]], models: Models
+    ) -> list[list[float]]:
+        groups = list(zip(requests, candidates, strict=True))
+        others = [(request, group) for request, group in groups if not _are_plain(request, group)]
+        read = iter(self.adapted.score([_named(*pair) for pair in others], [g for _, g in others], models))
+        scores = ([PLAIN_SWAP] * len(group) if _are_plain(request, group) else next(read) for request, group in groups)
+        return [
+            [round(score * candidate.certainty, 3) for score, candidate in zip(own, group, strict=True)]
+            for own, group in zip(scores, candidates, strict=True)
+        ]
+
+
+def _are_plain(request: Request[Source], candidates: Sequence[Candidate]) -> bool:
+    """The user named the words, and the rest of the text is meant to stay, however unlikely a model finds it."""
+    text, is_exact = request.text, not request.settings.mask_rate
+    return all(
+        each.is_named
+        and not each.gaps
+        and (text.lang.is_personal(text, each) or (is_exact and not any(swap.new.islower() for swap in each.swaps)))
+        for each in candidates
+    )
+
+
+def _named(request: Request[Source], candidates: Sequence[Candidate]) -> Request[Source]:
+    """Other slots were no rivals to one that the user named."""
+    if not candidates[0].is_named:
+        return request
+    return request._replace(settings=replace(request.settings, instead_of=candidates[0].swaps[0].old))
