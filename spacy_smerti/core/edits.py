@@ -45,3 +45,7 @@ class Ranges:
     def overlaps(self, start: int, end: int) -> bool:
         index = bisect_right(self._ends, start)
         return index < len(self._starts) and self._starts[index] < end
+
+    def covers(self, start: int, end: int) -> bool:
+        index = bisect_right(self._ends, start)
+        return index < len(self._starts) and self._starts[index] <= start and end <= self._ends[index]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ...core.candidates import Candidate, Models, Request
-from ...core.tokens import offsets
 from ...judges.fitted import weigh
 from ...judges.slots import Choice, described_choices
 from ...lang.types import Source
@@ -25,9 +24,8 @@ def ranked_choices(requests: Sequence[Request[Source]], models: Models) -> list[
 def swapped(request: Request[Source], chosen: Choice | None) -> Candidate:
     """The text with the entity at every mention."""
     if chosen is None:
-        return Candidate(status="not_found" if request.settings.named_words else "no_candidate")
-    edits, mentions = request.text.lang.swap(request.text, chosen.slot, chosen.reading, request.goal)
-    return Candidate(edits, original=offsets(chosen.slot.span), mentions=mentions)
+        return Candidate(status="no_candidate")
+    return request.text.lang.swap(request.text, chosen.slot, chosen.reading, request.goal)
 
 
 def _heads(text: Source, choice: Choice) -> tuple[str, str]:

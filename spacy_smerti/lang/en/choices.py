@@ -1,4 +1,4 @@
-"""Each way that an entity could enter a text, what grammar says of it, and the edits that it takes."""
+"""Each way that an entity could enter a text, and what grammar says of it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,15 +6,13 @@ from itertools import chain
 
 from spacy.tokens import Token
 
-from ...core.edits import Edit, Offsets
 from ...core.tokens import offsets
 from .lexicon import FUNCTION_WORDS, look_up, valence
-from .mentions import all_mentions, named_slot
+from .people import is_person
 from .phrases import KIND_OF_TAG, RARE_PRIOR, Reading, read_entity
-from .placing import place_everywhere
 from .slots import MAX_SLOT_TOKENS, Slot, any_word_slots, find_slots, single, widen, with_and_without_article
 from .text import QUANTITY_LABELS, Text
-from .wordlists import DETERMINERS, PERSON_NOUNS
+from .wordlists import DETERMINERS
 
 Pair = tuple[Slot, Reading]
 _OWNER_MARKS = ("'s", "’s", "s'", "s’")
@@ -38,17 +36,6 @@ def all_choices(text: Text, entity: str) -> list[Pair]:
 
 def any_word_choices(text: Text, entity: str) -> list[Pair]:
     return [(slot, read_entity(entity)[0]) for slot in any_word_slots(text)]
-
-
-def named_choices(text: Text, entity: str, words: str) -> list[Pair]:
-    named = named_slot(text, words, read_entity(entity))
-    return [(slot, named[1]) for slot in with_and_without_article(text, *named)] if named else []
-
-
-def swap(text: Text, slot: Slot, reading: Reading, entity: str) -> tuple[list[Edit], list[Offsets]]:
-    """The edits that put the entity at every mention, and those mentions."""
-    mentions = all_mentions(text, slot, reading, read_entity(entity))
-    return place_everywhere(text, mentions), [offsets(slot.span) for slot, _ in mentions if not slot.keeps_noun]
 
 
 def _with_rare_readings(entity: str, readings: tuple[Reading, ...]) -> list[Reading]:
@@ -117,7 +104,7 @@ def describe_choice(text: Text, slot: Slot, reading: Reading) -> dict[str, float
     following = text.doc[core.end] if core.end < len(text.doc) else None
     is_quantity = head.ent_type_ in QUANTITY_LABELS or head.dep_ == "npadvmod"
     is_name = text.is_name(head) or head.ent_type_ in ("NORP", "LANGUAGE")
-    is_person = head.ent_type_ == "PERSON" and is_name
+    names_person = head.ent_type_ == "PERSON" and is_name
     # An entity that has sentiment of its own belongs where the sentiment is.
     lost = [] if slot.keeps_noun or valence(reading.head.lower()) else [word.lower_ for word in slot.span]
     return {
@@ -138,12 +125,8 @@ def describe_choice(text: Text, slot: Slot, reading: Reading) -> dict[str, float
         "quantity": is_quantity and reading.kind != "adverbial",
         "name_for_word": reading.is_name and not is_name,
         "word_for_name": is_name and not reading.is_name,
-        "thing_for_person": not reading.is_name and _is_person(reading.head) != (is_person or _is_person(head.text)),
+        "thing_for_person": not reading.is_name and is_person(reading.head) != (names_person or is_person(head.text)),
         "drops_preposition": not reading.after and slot.span[-1].dep_ == "prep",
         # The article of "the Netherlands" belongs to that name.
         "drops_article": slot.drops_article * (-1 if head.ent_type_ in ("GPE", "LOC") else 1),
     }
-
-
-def _is_person(noun: str) -> bool:
-    return not look_up(noun.lower()).lemmas.isdisjoint(PERSON_NOUNS)

@@ -8,12 +8,15 @@ from spacy.tokens import Doc
 from . import (
     casing,
     choices,
+    claims,
     cues,
     gaps,
     headlines,
+    identities,
     inflection,
     lexicon,
     measuring,
+    mentions,
     negation,
     opinions,
     opposites,
@@ -50,11 +53,14 @@ class English:
     usual_choices = staticmethod(choices.usual_choices)
     all_choices = staticmethod(choices.all_choices)
     any_word_choices = staticmethod(choices.any_word_choices)
-    named_choices = staticmethod(choices.named_choices)
+    named_choices = staticmethod(mentions.named_choices)
     describe_choice = staticmethod(choices.describe_choice)
-    swap = staticmethod(choices.swap)
+    swap = staticmethod(swapping.swap)
     swap_named = staticmethod(swapping.swap_named)
-    is_personal = swaps_name = staticmethod(lambda text, candidate: False)
+    with_readings = staticmethod(claims.with_readings)
+    is_personal = staticmethod(identities.is_personal)
+    swaps_name = staticmethod(identities.swaps_name)
+    is_thing = staticmethod(identities.is_thing)
     is_rewritable = staticmethod(gaps.is_rewritable)
     is_plain_word = staticmethod(gaps.is_plain_word)
     is_proper = staticmethod(gaps.is_proper)

@@ -1,26 +1,47 @@
-"""Finding the words that `instead_of` names, and every mention of the original entity."""
+"""Finding the words that a user names, and every mention of them: not another word of the same spelling."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from spacy.tokens import Span, Token
 
-from .lexicon import look_up
-from .phrases import Reading
+from ...core.edits import Offsets
+from ...core.tokens import offsets, span_at
+from .lexicon import FUNCTION_WORDS, look_up
+from .people import is_title
+from .phrases import Reading, read_entity
 from .slots import Slot, widen
 from .text import Text
 from .wordlists import DETERMINERS
 
+_CONTRACTION = re.compile(r"['’](?!s\b|ll\b|d\b)\w", re.IGNORECASE)
 
-def named_slot(text: Text, words: str, readings: tuple[Reading, ...]) -> tuple[Slot, Reading] | None:
-    """The words as they were typed, else in another case, else in another form."""
-    matches = sorted(text.find(words), key=lambda match: match[0] != words)
-    spans = [text.doc.char_span(*match.span(), alignment_mode="contract") for match in matches]
-    exact = [span for span, match in zip(spans, matches, strict=True) if span is not None and span.text == match[0]]
+
+def occurrences(text: Text, words: str, kinds: Container[str | None] = ()) -> list[Offsets]:
+    """Where the words stand free: first as they were typed, on their own, and as one of `kinds`."""
+    found = [match for match in text.find(words) if not _CONTRACTION.match(text.string, match.end())]
+
+    def rank(match: re.Match[str]) -> tuple[bool, ...]:
+        span, typed = span_at(text.doc, match.span()), match[0].split() == words.split()
+        return not typed, is_part(text, span), span[0].tag_ == "MD", text.kind(span[-1]) not in kinds
+
+    return [match.span() for match in sorted(found, key=rank) if not text.fixed.overlaps(*match.span())]
+
+
+def other_forms(text: Text, words: str) -> list[Offsets]:
     lemmas = [look_up(word).lemmas for word in words.lower().split()]
-    span = next((span for span in exact or _spans_with(text, lemmas) if text.is_free(span)), None)
-    if span is None:
-        return None
+    return [offsets(span) for span in _spans_with(text, lemmas) if text.is_free(span)]
+
+
+def named_choices(text: Text, entity: str, words: str) -> list[tuple[Slot, Reading]]:
+    """The words as they were typed, else in another case, else in another form."""
+    readings = read_entity(entity)
+    places = occurrences(text, words, [reading.kind for reading in readings]) or other_forms(text, words)
+    return [slot_at(text, span_at(text.doc, where), readings) for where in places[:1]]
+
+
+def slot_at(text: Text, span: Span, readings: tuple[Reading, ...]) -> tuple[Slot, Reading]:
     if len(span) > 1 and span[-1].lower_ in ("'s", "’s", "'", "’") and text.is_tagged and span[-1].dep_ == "case":
         span = span[:-1]
     head = _head(text, span)
@@ -41,6 +62,8 @@ def all_mentions(
     reached = 0
     for core in _spans_with(text, [text.lemmas(token) for token in chosen.core]):
         head = core[min(len(core) - 1, max(0, chosen.head.i - chosen.core.start))]
+        if not is_mention(text, core, chosen.core):
+            continue
         own = reading
         if _is_other_word(text, head, chosen.head):
             own = _reading_for(text, head, readings)
@@ -53,6 +76,53 @@ def all_mentions(
             mentions.append((slot, own))
             reached = slot.span.end
     return sorted(mentions, key=lambda mention: mention[0].span.start)
+
+
+def is_mention(text: Text, span: Span, original: Span) -> bool:
+    """Whether words that are spelt like the original mean it too."""
+    if is_part(text, span) and not is_part(text, original):
+        return False
+    word, first = span[-1], original[-1]
+    if len(span) > 1 or not (look_up(word.lower_).tags or word.lower_ in FUNCTION_WORDS):
+        return True
+    if word.tag_ in ("MD", "PRP") and not (word.text == first.text and is_capitalised(text, word)):
+        return first.tag_ == word.tag_ and not is_capitalised(text, first)
+    if is_capitalised(text, first) or (first.is_title and _opens_as_name(text, first)):
+        is_verb = text.kind(word) == "verb" and not is_capitalised(text, word)
+        return word.lower_ == first.lower_ and not word.is_lower and not is_verb
+    return not (is_capitalised(text, word) and text.is_name(word))
+
+
+def is_capitalised(text: Text, token: Token) -> bool:
+    """Whether it has capitals that its place in the text doesn't explain."""
+    if token.is_upper and len(token) > 1:
+        return text.case_at(token) != "upper"
+    return token.text[0].isupper() and not text.starts_sentence(token) and text.case_at(token) in ("as_given", "sentence")
+
+
+def _opens_as_name(text: Text, token: Token) -> bool:
+    return text.is_name(token) or (token.tag_.startswith("NNP") and token.ent_type_ in ("ORG", "PRODUCT", "DATE"))
+
+
+def is_part(text: Text, span: Span) -> bool:
+    """Whether it is a piece of a compound or of a longer name: "mother-in-law", "the New York Times"."""
+    if not span.text[0].isupper() or not (text.is_name(span[-1]) or is_capitalised(text, span[-1])):
+        return text.kind(span[-1]) == "noun" and (text.is_hyphenated(span[0]) or text.is_hyphenated(span[-1]))
+    return any(_extends(text, span, step) for step in (-1, 1))
+
+
+def _extends(text: Text, span: Span, step: int) -> bool:
+    edge = span[0] if step < 0 else span[-1]
+    beyond = [text.doc[i] for i in (edge.i + step, edge.i + 2 * step) if 0 <= i < len(text.doc)]
+    if not beyond or edge.ent_type_ in ("DATE", "TIME", "NORP"):
+        return False
+    near, far = beyond[0], beyond[-1]
+    is_one = bool(near.ent_type_) and (edge if step < 0 else near).ent_iob_ == "I"
+    if near.text in ("-", "of", "&"):
+        return far.is_title and is_one
+    if not near.is_title or near.lower_ in FUNCTION_WORDS or (is_title(near.text) and (step < 0 or not is_one)):
+        return False
+    return is_one or (is_capitalised(text, near) and not (near.ent_type_ and edge.ent_type_))
 
 
 def _is_other_word(text: Text, token: Token, original: Token) -> bool:

@@ -17,23 +17,6 @@ from .wordlists import DETERMINERS, PARTICLES, word_set
 _COUNTING = word_set("other several many few both various different")
 
 
-def place_everywhere(text: Text, mentions: Sequence[tuple[Slot, Reading]]) -> list[Edit]:
-    entities: list[Edit] = []
-    # Two mentions may ask for the same repair; an insertion may share its offset with a replacement.
-    repairs: dict[tuple[int, bool], Edit] = {}
-    for slot, reading in mentions:
-        entity, *others = place(text, slot, reading)
-        entities.append(entity)
-        for edit in others:
-            repairs.setdefault((edit.start, edit.start == edit.end), edit)
-    return mend_seams(text, sorted([*entities, *_allowed(text, repairs.values(), entities)]))
-
-
-def _allowed(text: Text, repairs: Iterable[Edit], entities: Sequence[Edit]) -> Iterator[Edit]:
-    taken = Ranges((edit.start, edit.end) for edit in entities)
-    return (edit for edit in repairs if not taken.overlaps(*edit[:2]) and not text.fixed.overlaps(*edit[:2]))
-
-
 def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
     """The entity's own edit, then the repairs that it calls for."""
     if reading.kind == "noun" and is_seldom_counted(reading.head.lower()) and not _is_counted(text, slot):

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from ...core.edits import Edit, EditKind, Offsets, Ranges
+from ...core.swaps import find_words
 from ...core.tokens import offsets
 from .casing import Case, style_around
 from .inflection import is_plural
@@ -39,7 +40,8 @@ class Text:
         self.is_tagged = doc.has_annotation("TAG") or doc.has_annotation("POS")
         verbatim = [match.span() for match in _VERBATIM.finditer(self.string)]
         verbatim += [offsets(token) for token in doc if token.like_url or token.like_email]
-        self.fixed = Ranges([*verbatim, *self._protected(doc, protect or {})])
+        self._verbatim, self._protect = verbatim, list(self._protected(doc, protect or {}))
+        self.fixed = Ranges([*verbatim, *self._protect])
         self._is_lower = self.string.islower()
         self.lower = [token.lower_ for token in doc]
 
@@ -52,8 +54,17 @@ class Text:
 
     def find(self, words: str) -> Iterator[re.Match[str]]:
         """Where whole words stand, in any case and spacing."""
-        pattern = r"\s+".join(map(re.escape, words.split()))
-        return re.finditer(rf"(?<!\w){pattern}(?!\w)", self.string, re.IGNORECASE) if pattern else iter(())
+        return find_words(words, self.string)
+
+    def release(self, named: Iterable[str]) -> None:
+        """An address, a handle or a tag may change if the user names the whole of it."""
+        places = Ranges(match.span() for words in named for match in self.find(words)) if self._verbatim else None
+        kept = [
+            (start, end)
+            for start, end in self._verbatim
+            if places and not places.covers(start, start + len(self.string[start:end].rstrip(".,;:!?)")))
+        ]
+        self.fixed = Ranges([*kept, *self._protect])
 
     def is_free(self, part: Token | Span) -> bool:
         """Whether this may be replaced: it is not fixed, nor a piece of a longer word such as the "ca" of "can't"."""

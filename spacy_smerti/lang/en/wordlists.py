@@ -56,26 +56,6 @@ BARE_NOUNS = word_set(
 PLURAL_NOUNS = word_set("people police cattle clothes jeans pants trousers scissors shorts sunglasses")
 SAME_IN_PLURAL = word_set("aircraft deer fish salmon series sheep shrimp species trout")
 
-FEMALE_NOUNS = word_set(
-    "actress aunt bride businesswoman chairwoman daughter girl girlfriend granddaughter grandma grandmother heroine "
-    "hostess lady landlady mom mother mum niece nun policewoman princess queen saleswoman sister waitress widow wife "
-    "woman"
-)
-MALE_NOUNS = word_set(
-    "boy boyfriend brother businessman chairman dad father gentleman grandfather grandpa grandson groom guy husband "
-    "king man monk nephew policeman prince salesman son uncle waiter widower"
-)
-PERSON_NOUNS = (
-    FEMALE_NOUNS
-    | MALE_NOUNS
-    | word_set(
-        "actor artist assistant author baby barista bartender boss cashier chef child client coach colleague cook "
-        "cousin customer dentist director doctor driver employee engineer friend guest host kid lawyer manager "
-        "mechanic neighbor neighbour nurse officer owner parent patient person pilot player plumber president "
-        "professor receptionist senator server singer student teacher worker writer"
-    )
-)
-
 # Slurs and obscenities that better-profanity's list lacks. Some have harmless senses; a fill can do without them.
 MORE_OFFENSIVE = word_set(
     "bimbo bollocks boob bugger bum butt buttock chink coolie coon cripple dago darkie dyke eskimo fag faggot fetish "

@@ -1,0 +1,62 @@
+"""Write spacy_smerti/lang/en/nouns.txt: what WordNet says of people, groups and things, so that users need no WordNet.
+
+python scripts/list_nouns.py
+"""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy_smerti.engines.baselines.wordnet import load_wordnet
+from spacy_smerti.lang.en.lexicon import frequency
+
+TARGET = Path(__file__).parents[1] / "spacy_smerti/lang/en/nouns.txt"
+# WordNet's lexicographer files, by number.
+PEOPLE, PLACES = 18, (15, 17)
+THINGS = (5, 6, 13, 20, 27)
+RAREST_THING = 2e-7
+# Both the word's ending and its definition must state the gender: WordNet calls a chauffeur "a man".
+GENDERS = {
+    "female": r"\w*(ess|trix|woman|girl|maid|lady|mother|niece|ann(y|ie)): .*\b(woman|female|girl|wife|mother|daughter)\b",
+    "male": r"\w*(man|boy|father|nephew|groom|husband|dad): (an? |the )?(\w+ )?(man|male|boy|father|son)\b(?!'| or)",
+}
+BELIEVERS = {"religious_person.n.01", "nonreligious_person.n.01", "religion.n.01", "religion.n.02"}
+
+
+def classes(wordnet, word: str) -> Iterator[str]:
+    senses = [sense for sense in wordnet.synsets(word, "n") if word in map(str.lower, sense.lemma_names())]
+    kinds = [sense for sense in senses if not sense.instance_hypernyms()]
+    common = [sense for sense in kinds if word in sense.lemma_names()]
+    named = [sense for sense in senses if word not in sense.lemma_names()]
+    if common and (int(common[0].lexname()) == PEOPLE or common[0].name() == "person.n.01"):
+        yield "person"
+        entry = f"{word}: {common[0].definition()}"
+        yield from (gender for gender, pattern in GENDERS.items() if re.match(pattern, entry))
+    if common and int(common[0].lexname()) in THINGS and frequency(word) > RAREST_THING:
+        yield "thing"
+    if named and named[0].instance_hypernyms() and int(named[0].lexname()) in PLACES:
+        yield "place"
+    above = {each.name() for sense in kinds[:1] for each in sense.closure(lambda each: each.hypernyms())}
+    is_people = any(int(sense.lexname()) == PEOPLE for sense in named if sense in kinds)
+    is_adjective = any(word.title() in sense.lemma_names() for sense in wordnet.synsets(word, "a"))
+    if is_people or is_adjective or above & BELIEVERS:
+        yield "group"
+
+
+def main() -> None:
+    wordnet, listed = load_wordnet(), defaultdict(list)
+    for word in sorted({*wordnet.all_lemma_names("n"), *wordnet.all_lemma_names("a")}):
+        for name in classes(wordnet, word) if word.isalpha() and frequency(word) > frequency("") else ():
+            listed[name].append(word)
+    with wordnet.open("data.noun") as data:
+        licence = [line.strip().lstrip("0123456789").strip() for line in map(lambda _: data.readline(), range(29))]
+    lines = ["# Made from WordNet by scripts/list_nouns.py. Its licence:", *(f"# {line}".strip() for line in licence)]
+    for name, words in sorted(listed.items()):
+        lines += textwrap.wrap(" ".join(words), 240, initial_indent=f"{name}: ", subsequent_indent=f"{name}: ")
+    TARGET.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

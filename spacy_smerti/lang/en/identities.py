@@ -1,0 +1,70 @@
+"""Whether a swap changes who someone is: a name, a gender, a nationality, a religion or an ethnicity."""
+
+from spacy.tokens import Span, Token
+
+from ...core.candidates import Candidate
+from ...core.swaps import Swap
+from ...core.tokens import span_at
+from .countries import country_named, country_of_people
+from .gaps import is_proper
+from .names import is_someone
+from .people import gender_of, is_group, is_neutral, is_person, nouns, read_name, singular
+from .pronouns import FAMILY
+from .reference import subject_of
+from .text import Text
+
+_ORIGINS = frozenset(["from", "of", "born", "grew", "raised"])
+
+
+def is_personal(text: Text, candidate: Candidate) -> bool:
+    """In doubt it is: a text that is adapted too little does less harm."""
+    return any(_is_personal(text, span, swap) for span, swap in _sites(text, candidate))
+
+
+def swaps_name(text: Text, candidate: Candidate) -> bool:
+    return any(is_proper(text, span[-1]) and not swap.new.islower() for span, swap in _sites(text, candidate))
+
+
+def is_thing(text: Text, words: Span) -> bool:
+    """Whether words name no person, action or quality."""
+    return not any(
+        is_person(word.text)
+        or word.ent_type_ == "PERSON"
+        or not (is_proper(text, word) or text.kind(word) == "noun" or word.pos_ == "ADP")
+        for word in words
+    )
+
+
+def _sites(text: Text, candidate: Candidate) -> list[tuple[Span, Swap]]:
+    """With no mention, an adjective went before the noun `original`."""
+    fallback = [candidate.original] if candidate.original else []
+    return [(span_at(text.doc, where), swap) for swap in candidate.swaps for where in swap.mentions or fallback]
+
+
+def _is_personal(text: Text, span: Span, swap: Swap) -> bool:
+    old, new, root = span.text, swap.new, span.root
+    if swap.pronouns or old.lower() in FAMILY or is_someone(text, span, new):
+        return True
+    was, now = singular(root.text), singular(new.split()[-1])
+    if gender_of(now) or (gender_of(was) and (is_neutral(now) or root.dep_ == "amod")):
+        return is_person(was) or not swap.mentions or root.dep_ == "amod"
+    if country_named(old) or country_named(new):
+        is_origin = not _ORIGINS.isdisjoint((root.head.lower_, root.head.head.lower_))
+        return is_origin or is_person(root.head.text)
+    groups = [words for words in (old, new) if is_group(words) or country_of_people(words)]
+    is_marked = root.ent_type_ == "NORP" or len(groups) > 1 or any(not words.islower() for words in groups)
+    described = _described(root) if swap.mentions else root
+    if is_marked and root.ent_type_ not in ("GPE", "LOC") and not (described == root and was in nouns("thing")):
+        return singular(described.text) not in nouns("thing")
+    is_named = not new.islower() and (is_person(described.text) or bool(read_name(new).title))
+    return is_named or (bool(groups) and is_person(described.text))
+
+
+def _described(word: Token) -> Token:
+    """The noun that an adjective is said of."""
+    if word.dep_ in ("acomp", "attr"):
+        subject = subject_of(word.head)
+        return word if subject is None else subject
+    while word.dep_ in ("amod", "compound", "nmod"):
+        word = word.head
+    return word
