@@ -16,10 +16,12 @@ TARGET = Path(__file__).parents[1] / "spacy_smerti/lang/en/nouns.txt"
 # WordNet's lexicographer files, by number.
 PEOPLE, PLACES = 18, (15, 17)
 THINGS = (5, 6, 13, 20, 27)
+LICENCE_LINES = 29
 RAREST_THING = 2e-7
 # Both the word's ending and its definition must state the gender: WordNet calls a chauffeur "a man".
 GENDERS = {
-    "female": r"\w*(ess|trix|woman|girl|maid|lady|mother|niece|ann(y|ie)): .*\b(woman|female|girl|wife|mother|daughter)\b",
+    "female": r"\w*(ess|trix|woman|girl|maid|lady|mother|niece|ann(y|ie)): "
+    r".*\b(woman|female|girl|wife|mother|daughter)\b",
     "male": r"\w*(man|boy|father|nephew|groom|husband|dad): (an? |the )?(\w+ )?(man|male|boy|father|son)\b(?!'| or)",
 }
 BELIEVERS = {"religious_person.n.01", "nonreligious_person.n.01", "religion.n.01", "religion.n.02"}
@@ -51,7 +53,7 @@ def main() -> None:
         for name in classes(wordnet, word) if word.isalpha() and frequency(word) > frequency("") else ():
             listed[name].append(word)
     with wordnet.open("data.noun") as data:
-        licence = [line.strip().lstrip("0123456789").strip() for line in map(lambda _: data.readline(), range(29))]
+        licence = [data.readline().strip().lstrip("0123456789").strip() for _ in range(LICENCE_LINES)]
     lines = ["# Made from WordNet by scripts/list_nouns.py. Its licence:", *(f"# {line}".strip() for line in licence)]
     for name, words in sorted(listed.items()):
         lines += textwrap.wrap(" ".join(words), 240, initial_indent=f"{name}: ", subsequent_indent=f"{name}: ")

@@ -27,7 +27,9 @@ def add_commands(commands: Any) -> None:
     add("--entity", action="append", default=[], metavar="X", help="the new word or phrase; repeat it for several")
     add("--entities-file", metavar="FILE", help='more of them: one a line, or a table with a column "entity"')
     add("--instead-of", metavar="WORDS", help="the words to replace, in place of the automatic choice")
-    add("--swap", action="append", default=[], metavar="OLD=NEW", help="swap exactly these words; repeat it for several")
+    add(
+        "--swap", action="append", default=[], metavar="OLD=NEW", help="swap exactly these words; repeat it for several"
+    )
     add("--pronouns", action="append", default=[], metavar="NEW=she", help="a swap's pronouns: he, she, they or it")
     add("--mask-rate", type=_number, metavar="R", help="the largest share of other words to rewrite (default: 0.4)")
     add("--similarity-threshold", type=_number, metavar="S", help="how related a word must be to be rewritten")

@@ -13,7 +13,12 @@ from .settings import Settings
 from .swaps import plain_swaps, read_swaps, refuse_entity
 
 # The extensions that carry a text's own request, and the setting that each overrides.
-EXCHANGE_REQUESTS = {"replacement_entity": "entity", "mask_rate": "mask_rate", "instead_of": "instead_of", "swaps": "swaps"}
+EXCHANGE_REQUESTS = {
+    "replacement_entity": "entity",
+    "mask_rate": "mask_rate",
+    "instead_of": "instead_of",
+    "swaps": "swaps",
+}
 REWRITE_REQUESTS = {"target_attribute": "target"}
 
 _Accessors = dict[str, tuple[Callable, Callable | None]]

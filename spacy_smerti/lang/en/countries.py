@@ -54,7 +54,9 @@ def _index() -> tuple[dict[str, Country], dict[str, Country]]:
         codes = facts.get("ISO", {})
         spellings = [facts["name"], _ENGLISH.territories.get(codes.get("alpha2")), *facts.get("altSpellings", ())]
         initials = "".join(re.findall("[A-Z]", facts["name"])) if facts["name"].startswith("United ") else None
-        names = [name for name in spellings if name and (not name.isupper() or (initials and name.startswith(initials)))]
+        names = [
+            name for name in spellings if name and (not name.isupper() or (initials and name.startswith(initials)))
+        ]
         names += [".".join(name) + "." for name in names if name.isupper()]
         names = [name.split(",")[0] for name in names if name != "Island" and not name.lower().startswith("the ")]
         # "Britain" and "America" are how the longer names end.

@@ -19,7 +19,8 @@ _FORMS = {
     "": rf"(?:last|next|this|every) (?:{_PERIOD}|{_DAY}|{_MONTH})|(?:yesterday|today|tonight|tomorrow)\b.*|.* ago",
     "on": rf"(?:{_DAY})s?\b.*|(?:(?:the )?{_NUMBER} (?:of )?(?:{_MONTH})|(?:{_MONTH})\.? {_NUMBER})(?:,? \d{{4}})?"
     r"|\d{1,4}[/-]\d\d?[/-]\d{1,4}",
-    "in": rf"(?:{_MONTH})(?: \d{{4}})?|(?:the )?(?:(?:19|20)\d\ds?|spring|summer|autumn|winter|morning|afternoon|evening)",
+    "in": rf"(?:{_MONTH})(?: \d{{4}})?"
+    r"|(?:the )?(?:(?:19|20)\d\ds?|spring|summer|autumn|winter|morning|afternoon|evening)",
     "at": r"noon|midnight|dawn|dusk|night|\d\d?(?::\d\d| o'clock|(?:[:.]\d\d)? ?[ap]\.?m\.?)",
 }
 

@@ -43,7 +43,9 @@ def follow_genders(
     }
     targets = {one: person.target for one, person in zip(referents, people, strict=True)}
     references = resolve(text, known, ("he", "she", *_other_families(text, people, pronouns)))
-    targets |= {each.referent: pronouns[family] for each in references if (family := FAMILY[each.pronoun.lower_]) in pronouns}
+    targets |= {
+        each.referent: pronouns[family] for each in references if (family := FAMILY[each.pronoun.lower_]) in pronouns
+    }
     edits, doubts = list(_descriptions(text, targets)), []
     contested = defaultdict(list)
     for reference in references:
@@ -89,5 +91,7 @@ def _whose(text: Text, group: Sequence[Reference], target: str, other_target: st
         cut = after.index(name) + len(name)
         yield before + after[:cut], after[cut:]
 
-    taken, other = ([edit for each in group for edit in turned(text, each.pronoun, to)] for to in (target, other_target))
+    taken, other = (
+        [edit for each in group for edit in turned(text, each.pronoun, to)] for to in (target, other_target)
+    )
     return Doubt(taken, other, lead, list(zip(tests(referent), tests(rival), strict=True)))

@@ -97,7 +97,9 @@ def is_capitalised(text: Text, token: Token) -> bool:
     """Whether it has capitals that its place in the text doesn't explain."""
     if token.is_upper and len(token) > 1:
         return text.case_at(token) != "upper"
-    return token.text[0].isupper() and not text.starts_sentence(token) and text.case_at(token) in ("as_given", "sentence")
+    return (
+        token.text[0].isupper() and not text.starts_sentence(token) and text.case_at(token) in ("as_given", "sentence")
+    )
 
 
 def _opens_as_name(text: Text, token: Token) -> bool:

@@ -96,14 +96,16 @@ def firm_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
     if len(was) < 2 or not was[0][0].isupper():
         return
     for skips_small in (True, False):
-        initials, new_initials = ("".join(w[0].upper() for w in each if not (skips_small and w.islower())) for each in (was, now))
+        initials, new_initials = (
+            "".join(w[0].upper() for w in each if not (skips_small and w.islower())) for each in (was, now)
+        )
         for dot in ("", ".") if len(initials) > 1 else ():
             short = dot.join(new_initials) + dot if len(new_initials) > 1 else new
             yield from (Alias(where, short) for where in _standing(text, dot.join(initials) + dot, may_be_part=True))
     if not _is_common(was[-1]) and not was[-1].endswith((".", "Inc", "Ltd", "Corp")):
         return
     if was[0].lower() not in nouns("place") and not is_group(was[0]) and was[0].lower() not in FUNCTION_WORDS:
-        first = new if _is_common(now[0]) and len(now) > 2 or now[0].lower() in nouns("place") else now[0]
+        first = new if (_is_common(now[0]) and len(now) > 2) or now[0].lower() in nouns("place") else now[0]
         spans = ((where, span_at(text.doc, where)) for where in _standing(text, was[0]))
         yield from (Alias(where, first) for where, span in spans if span.root.dep_ != "amod")
     for where in _standing(text, was[-1]):
@@ -126,7 +128,9 @@ def country_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
         for where in _standing(text, words):
             yield _people_or_language(text, where, was, now._replace(people=people))._replace(is_same=not is_named)
     if was.capital and now.capital:
-        capitals = [where for where in _standing(text, was.capital) if span_at(text.doc, where)[0].ent_type_ != "PERSON"]
+        capitals = [
+            where for where in _standing(text, was.capital) if span_at(text.doc, where)[0].ent_type_ != "PERSON"
+        ]
         yield from (Alias(where, now.capital, is_same=False) for where in capitals)
 
 
@@ -150,7 +154,9 @@ def _standing(text: Text, words: str, *, may_be_part: bool = False) -> Iterator[
     """Where a name stands by itself, with its capitals."""
     for where in occurrences(text, words):
         span, found = span_at(text.doc, where), " ".join(text.string[slice(*where)].split())
-        is_alike = found == words or (found.isupper() and len(found) > 3) or (text.string.islower() and not _is_common(words))
+        is_alike = (
+            found == words or (found.isupper() and len(found) > 3) or (text.string.islower() and not _is_common(words))
+        )
         is_glued = offsets(span) != where
         if is_alike and (is_glued or (not _opens_as_word(text, span) and (may_be_part or not is_part(text, span)))):
             yield where

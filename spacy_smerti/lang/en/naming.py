@@ -88,8 +88,8 @@ def final_stop(text: Text, span: Span, new: str) -> Iterator[Edit]:
     """An abbreviation's stop also ends a sentence."""
     end, following = span.end_char, text.doc[span.end : span.end + 1]
     after = text.string[end : end + 2]
+    is_last = all(word.is_space or (word.is_title and (word.is_sent_start or word.is_stop)) for word in following)
     if new.endswith(".") and after[:1] == "." and after != "..":
         yield Edit(end, end + 1, "", "grammar")
-    elif span.text.endswith(".") and not new.endswith("."):
-        if all(word.is_space or (word.is_title and (word.is_sent_start or word.is_stop)) for word in following):
-            yield Edit(end, end, ".", "grammar")
+    elif span.text.endswith(".") and not new.endswith(".") and is_last:
+        yield Edit(end, end, ".", "grammar")

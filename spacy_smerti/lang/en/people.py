@@ -1,5 +1,6 @@
 """Words for people: which nouns name one, the gender that a noun or a title states, and the parts of a name."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -12,16 +13,14 @@ from .lexicon import CACHED_WORDS, look_up
 
 GENDERS = ("he", "she", "they")
 # A word for each of those, which WordNet doesn't link. Where a word is in two rows, the first counts. Model-written.
-_COUNTERPARTS = [
-    row.split()
-    for row in """man woman person, boy girl child, gentleman lady person, guy woman person, lad lass child,
+_ROWS = """man woman person, boy girl child, gentleman lady person, guy woman person, lad lass child,
     male female person, husband wife spouse, boyfriend girlfriend partner, fiancé fiancée partner, groom bride partner,
     widower widow survivor, father mother parent, dad mom parent, dad mum parent, daddy mommy parent,
     son daughter child, brother sister sibling, uncle aunt relative, nephew niece relative, grandpa grandma grandparent,
     king queen monarch, prince princess royal, emperor empress monarch, duke duchess noble, monk nun monastic,
     waiter waitress server, landlord landlady owner, actor actress actor, host hostess host, hero heroine hero,
-    headmaster headmistress head, mr ms mx, mr mrs mx, mr miss mx, sir dame mx, sir madam mx, lord lady mx""".split(",")
-]
+    headmaster headmistress head, mr ms mx, mr mrs mx, mr miss mx, sir dame mx, sir madam mx, lord lady mx"""
+_COUNTERPARTS = [row.split() for row in _ROWS.split(",")]
 # These are said of anyone, though they have a female form.
 _UNMARKED = ("actor", "host", "hero", "landlord")
 _PREFIXES = ("", "grand", "step", "god", "school", "ex-")
@@ -73,9 +72,9 @@ def _row(word: str) -> list[str] | None:
         for row in _COUNTERPARTS:
             if word.startswith(prefix) and word[len(prefix) :] in row[:2]:
                 return [prefix + each + law for each in row]
-    stem = word.removesuffix("woman") if word.endswith("woman") else word.removesuffix("man")
+    stem = re.sub("(wo)?man$", "", word)
     has_both = stem != word and f"{stem}woman" in nouns("person")
-    return [stem + each for each in _COUNTERPARTS[0]] if has_both else None
+    return [stem + each + law for each in _COUNTERPARTS[0]] if has_both else None
 
 
 def gender_of(noun: str) -> str | None:

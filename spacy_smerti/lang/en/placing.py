@@ -1,15 +1,14 @@
 """The edits that put an entity into a slot, with the grammar around it repaired."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
-from ...core.edits import Edit, Ranges
+from ...core.edits import Edit
 from .agreement import agree_determiners, agree_possessive, agree_verbs, delete, modifiers
 from .casing import apply_case, like
 from .inflection import is_mass, is_seldom_counted, needs_determiner
 from .phrases import Reading
 from .pronouns import agree_pronouns, pronouns_for
-from .seams import mend_seams
 from .slots import Slot, article_before
 from .text import Text
 from .wordlists import DETERMINERS, PARTICLES, word_set

@@ -64,7 +64,10 @@ def turned(text: Text, pronoun: Token, target: str) -> list[Edit]:
     if current == target:
         return []
     has_verbs = role == SUBJECT and "they" in (current, target)
-    return [_form(text, pronoun, target, role), *(agree_verbs(text, pronoun, plural=target == "they") if has_verbs else ())]
+    return [
+        _form(text, pronoun, target, role),
+        *(agree_verbs(text, pronoun, plural=target == "they") if has_verbs else ()),
+    ]
 
 
 def doubt_of_form(text: Text, pronoun: Token, target: str) -> Doubt | None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
+from .lexicon import look_up
 from .people import gender_of, is_person, is_title
 from .pronouns import FAMILY, FORMS, OBJECT, REFLEXIVE, SUBJECTS
 from .text import Text
@@ -15,6 +17,8 @@ _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "ROOT": 3.0, "dobj": 2.0, "dative
 OTHER_ROLE, PER_SENTENCE, SAME_GENDER, OTHER_PRONOUN = 1.5, 1.5, 1.5, 4.0
 # How many of the latest people compete, so that time is linear.
 N_RIVALS = 8
+# How many verbs may share a subject.
+MAX_SHARING = 8
 _OBJECTS = ("dobj", "dative")
 
 
@@ -84,37 +88,35 @@ def described_by(noun: Token) -> Token | None:
 
 def subject_of(verb: Token) -> Token | None:
     """Its own, or the one that it shares with the verb before."""
-    for _ in range(N_RIVALS):
-        subject = next((word for word in verb.lefts if word.dep_ in SUBJECTS), None)
-        if subject is not None or verb.dep_ not in ("conj", "xcomp") or any(w.dep_ == "dobj" for w in verb.head.rights if verb.dep_ == "xcomp"):
+    for word in islice(chain([verb], verb.ancestors), MAX_SHARING):
+        subject = next((each for each in word.lefts if each.dep_ in SUBJECTS), None)
+        is_objects = word.dep_ == "xcomp" and any(each.dep_ == "dobj" for each in word.head.rights)
+        if subject is not None or word.dep_ not in ("conj", "xcomp") or is_objects:
             return subject
-        verb = verb.head
     return None
 
 
-def title_before(text: Text, name: Span | Token) -> Token | None:
-    index = name.start if isinstance(name, Span) else name.i
-    index -= 1 + (index > 1 and text.lower[index - 1] == ".")
-    return text.doc[index] if index >= 0 and is_title(text.doc[index].text) and not _ends_sentence(text, index) else None
-
-
-def _ends_sentence(text: Text, index: int) -> bool:
-    return text.lower[index + 1] == "." and len(text.lower[index]) > 4
+def title_before(text: Text, name: Span) -> Token | None:
+    # The tokenizer splits the stop from a title that it doesn't know: "Mx.", "Sgt.".
+    is_split = name.start > 1 and text.lower[name.start - 1] == "." and not look_up(text.lower[name.start - 2]).tags
+    index = name.start - 1 - is_split
+    return text.doc[index] if index >= 0 and is_title(text.doc[index].text) else None
 
 
 def _descriptions(text: Text, token: Token, *, is_known: bool) -> Iterator[Token]:
+    """The noun itself, or the words before a name: "my brother Tom", "Mr. Tom Lee"."""
     if token.dep_ == "appos" and is_person(token.head.text):
         yield token.head
     if not text.is_name(token):
         yield from () if is_known else [token]
         return
-    if token.i and text.lower[token.i - 1].isalpha() and text.doc[token.i - 1].is_lower and is_person(text.lower[token.i - 1]):
-        yield token.nbor(-1)
-    first = token
-    while first.i and token.i - first.i < 3 and first.nbor(-1).is_title and not is_title(first.nbor(-1).text):
-        first = first.nbor(-1)
-    if (title := title_before(text, first)) is not None:
+    start = token.i
+    while start and token.i - start < 3 and text.doc[start - 1].is_title and not is_title(text.doc[start - 1].text):
+        start -= 1
+    if (title := title_before(text, text.doc[start : token.i + 1])) is not None:
         yield title
+    elif start and text.doc[start - 1].dep_ == "compound":
+        yield text.doc[start - 1]
 
 
 def _describe(referent: Referent, word: Token) -> None:
@@ -131,7 +133,9 @@ def _is_someone(text: Text, token: Token, families: tuple[str, ...]) -> bool:
     if text.is_name(token):
         # The recogniser takes many a rare name for a firm's or a town's.
         is_actor = token.dep_ in (*SUBJECTS, *_OBJECTS) and not any(word.dep_ == "det" for word in token.lefts)
-        return token.ent_type_ == "PERSON" or is_actor or title_before(text, token) is not None
+        return (
+            token.ent_type_ == "PERSON" or is_actor or title_before(text, text.doc[token.i : token.i + 1]) is not None
+        )
     return is_person(token.text) and not any(word.dep_ == "appos" and word.is_title for word in token.rights)
 
 
@@ -159,7 +163,9 @@ def _resolved(pronoun: Token, people: list[Referent], owners: Mapping[int, Refer
     actor = None if subject is None or subject == pronoun else owners.get(subject.i)
     if pronoun.lower_ == FORMS[family][REFLEXIVE] and actor:
         return Reference(pronoun, actor, None, 0.0)
-    is_object = pronoun.lower_ == FORMS[family][OBJECT] and (pronoun.dep_ in _OBJECTS or pronoun.head.lower_ in ("to", "at"))
+    is_object = pronoun.lower_ == FORMS[family][OBJECT] and (
+        pronoun.dep_ in _OBJECTS or pronoun.head.lower_ in ("to", "at")
+    )
     # "His wife" is not he.
     owned = owners.get(pronoun.head.i) if pronoun.dep_ == "poss" else None
 

@@ -218,7 +218,9 @@ def _is_literal(text: Text, target: Target) -> bool:
     if preposition_for(span.text) is not None and preposition_for(new) is not None:
         return True
     is_name = text.is_name(core[-1]) or is_capitalised(text, core[-1]) or target.is_someone or country_named(span.text)
-    return not any(map(str.isalpha, new)) or span[0].like_email or span[0].like_url or bool(is_name and not new.islower())
+    return (
+        not any(map(str.isalpha, new)) or span[0].like_email or span[0].like_url or bool(is_name and not new.islower())
+    )
 
 
 def _is_labelled(span: Span) -> bool:
