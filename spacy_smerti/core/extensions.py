@@ -35,7 +35,9 @@ def _key(name: str) -> Any:
 
 
 def _get_request(name: str, doc: Doc) -> Any:
-    return doc.user_data.get(_key(name))
+    value = doc.user_data.get(_key(name))
+    # A copy, so that every change is checked.
+    return [dict(swap) for swap in value] if name == "swaps" and value else value
 
 
 def _set_request(name: str, setting: str, doc: Doc, value: Any) -> None:

@@ -41,9 +41,9 @@ def read_swaps(value: Any, text: str | None = None) -> tuple[Swap, ...]:
     return swaps
 
 
-def plain_swaps(swaps: Sequence[Swap]) -> tuple[dict[str, Any], ...]:
+def plain_swaps(swaps: Sequence[Swap]) -> list[dict[str, Any]]:
     """What `read_swaps` reads back."""
-    return tuple({key: value for key in _KEYS if (value := getattr(swap, key)) is not None} for swap in swaps)
+    return [{key: value for key in _KEYS if (value := getattr(swap, key)) is not None} for swap in swaps]
 
 
 def refuse_entity(request: Mapping[str, Any]) -> None:

@@ -61,7 +61,7 @@ class Task:
             self.kind.goals_name: list(self.goals),
             "pipeline": _identify(self.pipeline, "config.cfg"),
             **({"writer": _identify(self.writer, "config.json")} if self.writer else {}),
-            **({"swaps": list(plain_swaps(self.swaps))} if self.swaps else {}),
+            **({"swaps": plain_swaps(self.swaps)} if self.swaps else {}),
             "device": "CPU" if self.gpu_id is None else "GPU",
             "version of spacy-smerti": version("spacy-smerti"),
         }

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from spacy.tokens import Span
+from spacy.tokens import Span, Token
 
 from ...core.candidates import Doubt
 from ...core.edits import Edit
 from ...core.tokens import offsets
 from .casing import like
 from .doubts import wording
-from .people import counterpart, gender_of
+from .people import counterpart, gender_of, is_person
 from .pronouns import FAMILY, FORMS, REFLEXIVE, doubt_of_form, turned
 from .reference import Reference, Referent, resolve
 from .text import Text
@@ -35,12 +35,8 @@ def follow_genders(
     """`pronouns` are those that were swapped themselves, whoever they mean."""
     if not people and not pronouns:
         return [], []
-    referents = [Referent(person.mentions[0].text, person.gender) for person in people]
-    known = {
-        span[-1].i if span[-1].is_title else span.root.i: one
-        for one, person in zip(referents, people, strict=True)
-        for span in person.mentions
-    }
+    referents = [Referent(person.mentions[0].text, person.gender, target=person.target) for person in people]
+    known = {_noun_of(span).i: one for one, person in zip(referents, people, strict=True) for span in person.mentions}
     targets = {one: person.target for one, person in zip(referents, people, strict=True)}
     references = resolve(text, known, ("he", "she", *_other_families(text, people, pronouns)))
     targets |= {
@@ -59,6 +55,12 @@ def follow_genders(
         if targets.get(referent, family) != targets.get(rival, family):
             doubts.append(_whose(text, group, targets.get(referent, family), targets.get(rival, family)))
     return edits, doubts
+
+
+def _noun_of(mention: Span) -> Token:
+    root = mention.root
+    is_adjective = root.dep_ == "amod" or (root.dep_ == "compound" and root.is_lower and is_person(root.head.text))
+    return root.head if is_adjective else mention[-1] if mention[-1].is_title else root
 
 
 def _other_families(text: Text, people: Sequence[Transition], pronouns: Mapping[str, str]) -> list[str]:

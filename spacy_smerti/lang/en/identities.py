@@ -8,7 +8,7 @@ from ...core.tokens import span_at
 from .countries import country_named, country_of_people
 from .gaps import is_proper
 from .names import is_someone
-from .people import gender_of, is_group, is_neutral, is_person, nouns, read_name, singular
+from .people import gender_of, is_group, is_neutral, is_person, nouns, singular
 from .pronouns import FAMILY
 from .reference import subject_of
 from .text import Text
@@ -48,16 +48,17 @@ def _is_personal(text: Text, span: Span, swap: Swap) -> bool:
     was, now = singular(root.text), singular(new.split()[-1])
     if gender_of(now) or (gender_of(was) and (is_neutral(now) or root.dep_ == "amod")):
         return is_person(was) or not swap.mentions or root.dep_ == "amod"
-    if country_named(old) or country_named(new):
-        is_origin = not _ORIGINS.isdisjoint((root.head.lower_, root.head.head.lower_))
-        return is_origin or is_person(root.head.text)
-    groups = [words for words in (old, new) if is_group(words) or country_of_people(words)]
-    is_marked = root.ent_type_ == "NORP" or len(groups) > 1 or any(not words.islower() for words in groups)
     described = _described(root) if swap.mentions else root
-    if is_marked and root.ent_type_ not in ("GPE", "LOC") and not (described == root and was in nouns("thing")):
+    if country_named(old) and country_named(new):
+        return is_person(described.text) or not _ORIGINS.isdisjoint((root.head.lower_, root.head.head.lower_))
+    groups = [words for words in (old, new) if is_group(words) or country_of_people(words)]
+    if len(groups) > 1 or root.ent_type_ == "NORP" or any(not words.islower() for words in groups):
+        is_place = described == root and root.ent_type_ in ("GPE", "LOC") and len(groups) < 2
+        return not (is_place or singular(described.text) in nouns("thing"))
+    # No list has every group, so any capitalised word that is said of people is taken for one.
+    if (not new.islower() or is_proper(text, root)) and described != root:
         return singular(described.text) not in nouns("thing")
-    is_named = not new.islower() and (is_person(described.text) or bool(read_name(new).title))
-    return is_named or (bool(groups) and is_person(described.text))
+    return is_person(described.text) and (bool(groups) or not new.islower())
 
 
 def _described(word: Token) -> Token:

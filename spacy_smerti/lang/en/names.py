@@ -38,13 +38,11 @@ def is_someone(text: Text, span: Span, new: str) -> bool:
     old = " ".join(span.text.split())
     if not (text.is_name(span[-1]) or span[-1].ent_type_ == "PERSON" or _may_be_name(span, new)):
         return False
-    if any(country_named(each) or country_of_people(each) for each in (old, new)) and not _is_named_alike(span):
+    if _are_places(span, old, new) and not _is_named_alike(span):
         return False
     if read_name(old).title or read_name(new).title or title_before(text, span) is not None:
         return True
     if all(preposition_for(each) is not None for each in (old, new)) or any(map(_ARTICLE.match, (old, new))):
-        return False
-    if any(each.lower() in nouns("place") for each in (old, new)) and not _is_named_alike(span):
         return False
     root = span.root
     described = [word for word in (root.head, *root.head.rights, *root.rights) if described_by(word) == root]
@@ -53,7 +51,13 @@ def is_someone(text: Text, span: Span, new: str) -> bool:
     is_marked = any(word.dep_ in ("det", "poss") for word in root.lefts) or root.head.lower_ in ("in", "at", "near")
     is_modifier = root.dep_ in ("compound", "amod", "nmod") and not root.head.is_title
     is_firm = old.isupper() or (len(span) > 1 and all(_is_common(each.split()[-1]) for each in (old, new)))
-    return not (is_marked or is_modifier or is_firm or is_group(old) or _is_it(span))
+    return not (is_marked or is_modifier or is_firm or (is_group(old) and is_group(new)) or _is_it(span))
+
+
+def _are_places(span: Span, *names: str) -> bool:
+    """Or peoples. One that is known will do after a preposition; "Jordan" to "Mei" may be anything."""
+    known = [bool(country_named(name) or country_of_people(name) or name.lower() in nouns("place")) for name in names]
+    return all(known) or (any(known) and span.root.dep_ not in ("nsubj", "nsubjpass", "dobj", "dative", "poss"))
 
 
 def _may_be_name(span: Span, new: str) -> bool:
@@ -132,6 +136,12 @@ def country_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
             where for where in _standing(text, was.capital) if span_at(text.doc, where)[0].ent_type_ != "PERSON"
         ]
         yield from (Alias(where, now.capital, is_same=False) for where in capitals)
+
+
+def member_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
+    """ "Muslims" follow "Muslim"."""
+    if is_group(old) and is_group(new) and not new.endswith("s"):
+        yield from (Alias(where, as_noun(new, plural=True)) for where in _standing(text, f"{old}s"))
 
 
 def _people_or_language(text: Text, where: Offsets, was: Country, now: Country) -> Alias:

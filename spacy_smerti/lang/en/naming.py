@@ -33,7 +33,7 @@ class Placed(NamedTuple):
 def put_name(text: Text, where: Offsets, new: str, *, is_someone: bool = False) -> Placed:
     span, old = span_at(text.doc, where), text.string[slice(*where)]
     if offsets(span) != where:
-        is_cased = old[0].isupper() and text.starts_sentence(span[0])
+        is_cased = old.istitle() and bool(look_up(old.lower()).tags)
         return Placed([Edit(*where, capitalise(new) if is_cased else new, "entity")], [])
     is_modifier = span.root.dep_ in _MODIFIERS or text.string[where[1] : where[1] + 1] == "-"
     if (bare := without_article(old)) != old and is_modifier:

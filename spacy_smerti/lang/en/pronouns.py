@@ -127,6 +127,8 @@ def _owns_nothing(text: Text, token: Token) -> bool:
     word = next((word for word in text.doc[token.i + 1 : token.i + 3] if not word.is_space), None)
     if word is None or (word.is_punct and (word.whitespace_ or not token.whitespace_)):
         return True
+    if text.lower[token.i : token.i + 3] in (["his", "or", "her"], ["her", "or", "his"]):
+        return _owns_nothing(text, token.nbor(2))
     if word.tag_ == "RB" and not text.is_hyphenated(word):
         # "His very own car", but "it is his too".
         return not any(text.kind(each) in ("adjective", "verb", "noun") for each in text.doc[word.i + 1 : word.i + 2])
@@ -142,6 +144,8 @@ def _may_own(text: Text, token: Token) -> bool:
         return True
     following = text.doc[token.i + 1]
     if before.lemma_ in _TAKING_BARE_VERBS and likeliest_kind(following.lower_) == "verb":
+        return False
+    if before.lemma_ == "give" and not any(w.lower_ in ("to", "up", "away") for w in before.rights):
         return False
     if before.pos_ == "ADP" and text.kind(following) == "noun" and following.dep_ != "npadvmod":
         return True

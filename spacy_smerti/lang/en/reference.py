@@ -14,7 +14,7 @@ from .text import Text
 
 # In log odds, set by hand: what a mention's role is worth, and what each sentence since it costs.
 _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "ROOT": 3.0, "dobj": 2.0, "dative": 2.0, "poss": 2.0}
-OTHER_ROLE, PER_SENTENCE, SAME_GENDER, OTHER_PRONOUN = 1.5, 1.5, 1.5, 4.0
+OTHER_ROLE, PER_SENTENCE, SAME_GENDER, OTHER_PRONOUN, UNCHANGED = 1.5, 1.5, 1.5, 4.0, 0.5
 # How many of the latest people compete, so that time is linear.
 N_RIVALS = 8
 # How many verbs may share a subject.
@@ -29,7 +29,8 @@ class Referent:
     # The pronoun that the text's nouns or titles call for, and the one that it has been found with.
     gender: str | None = None
     pronoun: str | None = None
-    mentions: list[Token] = field(default_factory=list)
+    # The pronoun that it is to have, which it less likely has already.
+    target: str | None = None
     # The gendered nouns and titles that say what it is.
     descriptions: list[Token] = field(default_factory=list)
     prominence: float = 0.0
@@ -60,6 +61,9 @@ def resolve(text: Text, known: Mapping[int, Referent], families: tuple[str, ...]
             owners[token.i] = owners[subject.i]
             _describe(owners[token.i], token)
             continue
+        elif len(latest) == 1 and token.i not in known and _restates(token, latest[0], sentence):
+            referent = latest[0]
+            _describe(referent, token)
         elif token.i in known or _is_someone(text, token, families):
             referent = known.get(token.i) or named.setdefault(token.lower_, _stranger(text, token))
             for word in _descriptions(text, token, is_known=token.i in known):
@@ -69,7 +73,6 @@ def resolve(text: Text, known: Mapping[int, Referent], families: tuple[str, ...]
         owners[token.i] = referent
         role = _PROMINENCE.get(token.head.dep_ if token.dep_ in ("conj", "appos") else token.dep_, OTHER_ROLE)
         referent.prominence, referent.sentence = max(role, _faded(referent, sentence)), sentence
-        referent.mentions.append(token)
         latest = [referent, *(other for other in latest if other is not referent)][:N_RIVALS]
     return references
 
@@ -117,6 +120,13 @@ def _descriptions(text: Text, token: Token, *, is_known: bool) -> Iterator[Token
         yield title
     elif start and text.doc[start - 1].dep_ == "compound":
         yield text.doc[start - 1]
+
+
+def _restates(noun: Token, only: Referent, sentence: int) -> bool:
+    """ "Maria is a nurse. The woman loves her job." """
+    is_bare = noun.lower_ in ("man", "woman", "boy", "girl", "lady") and noun.left_edge.lower_ == "the"
+    is_like = only.target is not None and only.label.istitle() and gender_of(noun.text) != only.target
+    return is_bare and is_like and noun.dep_ in SUBJECTS and sentence > only.sentence
 
 
 def _describe(referent: Referent, word: Token) -> None:
@@ -171,7 +181,7 @@ def _resolved(pronoun: Token, people: list[Referent], owners: Mapping[int, Refer
 
     def odds(one: Referent) -> float:
         agreement = SAME_GENDER if family in (one.gender, one.pronoun) else -OTHER_PRONOUN if one.pronoun else 0.0
-        return _faded(one, sentence) + agreement
+        return _faded(one, sentence) + agreement - UNCHANGED * (family == one.target)
 
     fitting = [one for one in people if one.gender in (None, family) and one is not owned]
     fitting = sorted((one for one in fitting if not (is_object and one is actor)), key=odds, reverse=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from spacy.tokens import Span
 
@@ -15,7 +16,7 @@ from .dates import preposition_for
 from .doubts import doubt_between
 from .genders import Transition, follow_genders
 from .mentions import all_mentions, is_capitalised, is_mention, occurrences, other_forms, slot_at
-from .names import Alias, country_aliases, firm_aliases, is_someone, person_aliases, without_article
+from .names import Alias, country_aliases, firm_aliases, is_someone, member_aliases, person_aliases, without_article
 from .naming import Placed, doubt_of_article, final_stop, put_name
 from .people import GENDERS, gender_of, is_group, is_person, read_name
 from .phrases import Reading, read_entity
@@ -80,9 +81,9 @@ def _places(text: Text, swap: Swap) -> list[Offsets]:
         family = FAMILY[swap.old.lower()]
         return [offsets(token) for token in text.doc if FAMILY.get(token.lower_) == family and text.is_free(token)]
     is_name = not swap.old.islower()
-    kinds = [reading.kind for reading in read_entity(swap.new)]
-    found = [where for where in occurrences(text, swap.old, kinds) if not (is_name and _is_small_word(text, where))]
-    return found or [where for where in other_forms(text, swap.old) if not (is_name and _is_small_word(text, where))]
+    found = occurrences(text, swap.old, [reading.kind for reading in read_entity(swap.new)])
+    found = found or other_forms(text, swap.old) or [alias.where for alias in member_aliases(text, *swap[:2])]
+    return [where for where in found if not (is_name and _is_small_word(text, where))]
 
 
 def _is_small_word(text: Text, where: Offsets) -> bool:
@@ -115,7 +116,8 @@ class Swapping:
         if not _is_literal(self.text, target):
             self.put(_put_words(self.text, target, is_guess=is_guess), target.mentions)
             return
-        aliases = country_aliases(self.text, without_article(target.swap.old), target.swap.new)
+        names = self.text, without_article(target.swap.old), target.swap.new
+        aliases = chain(country_aliases(*names), member_aliases(*names))
         # "Italian" stays as typed, but "Italians" takes a plural.
         own = next((a for a in aliases if a.where == target.where and a.new.startswith(target.swap.new)), None)
         self._put_alias(target, own or Alias(target.where, target.swap.new))
@@ -197,7 +199,7 @@ class Swapping:
             new, spans = swap.pronouns or stated, [span_at(text.doc, where) for where in target.mentions]
             if not new or not spans or (text.tags[head.i] == "NNS" and not target.is_someone):
                 continue
-            if target.is_someone or is_person(head.text) or (new in GENDERS and text.kind(head) == "noun"):
+            if target.is_someone or is_person(head.text) or swap.pronouns or head.dep_ == "amod":
                 yield Transition(spans, was, new)
             if swap.pronouns and not target.is_someone and not is_person(head.text):
                 self.repairs[:0] = [edit for span in spans for edit in agree_pronouns(text, span.root, (new,))]
@@ -232,6 +234,7 @@ def _put_words(text: Text, target: Target, *, is_guess: bool) -> Placed:
     slot, new, doubts = target.slot, target.swap.new, []
     if is_guess and len(slots := with_and_without_article(text, slot, target.reading)) > 1:
         is_bare = is_person(slot.head.text) or bool(country_named(new) or read_name(new).title)
+        is_bare = is_bare or bool(target.swap.pronouns) or target.where[0] < slot.span.start_char
         is_bare = is_bare and not (takes_article(new) or is_group(new))
         target.slot = slots[is_bare]
         doubts.append(doubt_of_article(text, slot.span[0].nbor(-1), text.edit(slot.span, new), keeps=not is_bare))
@@ -247,5 +250,5 @@ def _aliases(text: Text, target: Target) -> Iterable[Alias]:
         return []
     firms = firm_aliases(text, old, without_article(new))
     if not target.is_someone:
-        return firms
+        return chain(firms, member_aliases(text, old, new))
     return [*person_aliases(text, old, new), *(alias for alias in firms if text.string[slice(*alias.where)].isupper())]

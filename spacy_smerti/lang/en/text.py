@@ -39,7 +39,7 @@ class Text:
         self.is_parsed = doc.has_annotation("DEP")
         self.is_tagged = doc.has_annotation("TAG") or doc.has_annotation("POS")
         verbatim = [match.span() for match in _VERBATIM.finditer(self.string)]
-        verbatim += [offsets(token) for token in doc if token.like_url or token.like_email]
+        verbatim += [offsets(token) for token in doc if (token.like_url or token.like_email) and "](" not in token.text]
         self._verbatim, self._protect = verbatim, list(self._protected(doc, protect or {}))
         self.fixed = Ranges([*verbatim, *self._protect])
         self._is_lower = self.string.islower()

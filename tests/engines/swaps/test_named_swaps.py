@@ -47,7 +47,7 @@ def test_fast_loads_no_judge(swap, tiny_config):
 @pytest.mark.parametrize("case", [c for c in CASES if len(c["swaps"]) == 1 and len(c["swaps"][0]) == 2][::4])
 def test_instead_of_takes_the_same_care(exchange, tiny_nlp, case):
     ((old, new),) = map(dict.values, case["swaps"])
-    assert exchange(case["text"], new, old, tiny_nlp, preset="fast", mask_rate=0).text == case["equals"]
+    assert exchange(case["text"], new, old, tiny_nlp, preset="fast", mask_rate=0)._.replaced == case["equals"]
 
 
 def test_a_chosen_entity_takes_the_same_care(exchange):
@@ -64,7 +64,7 @@ def test_swaps_are_listed_and_stored(swap):
         ("American", "Pakistani", None, ["American"]),
     ]
     assert (exchange.entity, exchange.original.text, exchange.mentions) == ("Aisha", "John", exchange.swaps[0].mentions)
-    assert list(stored._.swaps) == AISHA
+    assert stored._.swaps == AISHA
 
 
 def test_spans_tell_like_words_apart(tiny_nlp):

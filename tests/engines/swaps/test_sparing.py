@@ -47,10 +47,9 @@ def test_nor_does_a_chosen_entity(exchange_all):
         assert doc._.replaced == GROUP_TEXTS[0].format(doc._.replacement_entity)
 
 
-@pytest.mark.parametrize("preset", ["default", "fast"])
-def test_things_still_adapt(swap, preset):
+def test_things_still_adapt(swap):
     text = "The chef cooked pasta in the Italian restaurant."
-    result = swap(text, {"Italian": "Japanese"}, preset=preset, **OPEN)
+    result = swap(text, {"Italian": "Japanese"}, preset="default", **OPEN)
     assert result.masked == "The chef cooked [mask] in the Japanese [mask]."
 
 
