@@ -8,6 +8,7 @@ from spacy.tokens import Token
 
 from ...core.tokens import offsets
 from .lexicon import FUNCTION_WORDS, look_up, valence
+from .mentions import slot_at
 from .people import is_group, is_person
 from .phrases import KIND_OF_TAG, RARE_PRIOR, Reading, read_entity
 from .slots import MAX_SLOT_TOKENS, Slot, any_word_slots, find_slots, single, widen, with_and_without_article
@@ -30,9 +31,10 @@ def all_choices(text: Text, entity: str) -> list[Pair]:
         return owners
     loose = (_loose_slots(text, reading) for reading in _with_rare_readings(entity, readings))
     pairs = [*usual_choices(text, entity), *chain.from_iterable(loose)]
-    if entity.istitle() and is_group(entity):
-        # "Nigerian" describes an accountant, and never takes an accountant's place.
-        pairs = [(slot, reading) for slot, reading in pairs if slot.keeps_noun or not _names_role(slot)]
+    if entity.istitle() and is_group(entity.split()[-1]):
+        # "Nigerian" takes the place of "British", and never that of "accountant".
+        groups = [slot_at(text, ent, readings) for ent in text.doc.ents if ent.label_ == "NORP" and text.is_free(ent)]
+        pairs = groups or [(slot, reading) for slot, reading in pairs if slot.keeps_noun or not _names_role(slot)]
     distinct = {(*offsets(s.span), s.keeps_noun, s.drops_article, r.kind): (s, r) for s, r in reversed(pairs)}
     return list(distinct.values())[::-1]
 
