@@ -46,7 +46,8 @@ def _key(words: str) -> str:
 
 @cache
 def _index() -> tuple[dict[str, Country], dict[str, Country]]:
-    by_name, by_people = {}, {}
+    by_name: dict[str, Country] = {}
+    by_people = {}
     # Of two that share a name or a people, the more populous comes last and stays.
     for facts in sorted(CountryInfo.all().values(), key=lambda facts: facts.get("population") or 0):
         if not facts.get("demonym"):

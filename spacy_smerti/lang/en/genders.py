@@ -42,7 +42,8 @@ def follow_genders(
     targets |= {
         each.referent: pronouns[family] for each in references if (family := FAMILY[each.pronoun.lower_]) in pronouns
     }
-    edits, doubts = list(_descriptions(text, targets)), []
+    edits = list(_descriptions(text, targets))
+    doubts: list[Doubt] = []
     contested = defaultdict(list)
     for reference in references:
         family = FAMILY[reference.pronoun.lower_]

@@ -42,7 +42,7 @@ def nouns(kind: str) -> frozenset[str]:
 
 @cache
 def _listed() -> dict[str, list[str]]:
-    listed = defaultdict(list)
+    listed: dict[str, list[str]] = defaultdict(list)
     for line in files(__package__).joinpath("nouns.txt").read_text(encoding="utf-8").splitlines():
         kind, _, words = line.partition(": ")
         listed[kind] += words.split()

@@ -47,7 +47,8 @@ class Reference(NamedTuple):
 
 def resolve(text: Text, known: Mapping[int, Referent], families: tuple[str, ...]) -> list[Reference]:
     """`known` gives the referents of some tokens, by index. Their descriptions are filled in."""
-    references, named = [], {}
+    references = []
+    named: dict[str, Referent] = {}
     latest: list[Referent] = []
     owners: dict[int, Referent] = dict(known)
     sentence = 0
