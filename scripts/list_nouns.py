@@ -25,6 +25,11 @@ GENDERS = {
     "male": r"\w*(man|boy|father|nephew|groom|husband|dad): (an? |the )?(\w+ )?(man|male|boy|father|son)\b(?!'| or)",
 }
 BELIEVERS = {"religious_person.n.01", "nonreligious_person.n.01", "religion.n.01", "religion.n.02"}
+PEOPLES = {"ethnic_group.n.01", "people.n.01", "natural_language.n.01"}
+
+
+def ancestors(sense) -> set[str]:
+    return {each.name() for each in sense.closure(lambda each: each.hypernyms())}
 
 
 def classes(wordnet, word: str) -> Iterator[str]:
@@ -40,10 +45,9 @@ def classes(wordnet, word: str) -> Iterator[str]:
         yield "thing"
     if named and named[0].instance_hypernyms() and int(named[0].lexname()) in PLACES:
         yield "place"
-    above = {each.name() for sense in kinds[:1] for each in sense.closure(lambda each: each.hypernyms())}
-    is_people = any(int(sense.lexname()) == PEOPLE for sense in named if sense in kinds)
+    is_people = any(int(sense.lexname()) == PEOPLE or ancestors(sense) & PEOPLES for sense in named if sense in kinds)
     is_adjective = any(word.title() in sense.lemma_names() for sense in wordnet.synsets(word, "a"))
-    if is_people or is_adjective or above & BELIEVERS:
+    if is_people or is_adjective or (kinds and ancestors(kinds[0]) & BELIEVERS):
         yield "group"
 
 

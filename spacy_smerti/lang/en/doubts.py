@@ -15,6 +15,13 @@ def doubt_between(text: Text, where: Offsets, taken: Sequence[Edit], other: Sequ
     return Doubt(taken, other, odds, [(wording(text, where, taken), wording(text, where, other))])
 
 
+def standing_in(text: Text, where: Offsets, words: str) -> tuple[str, str]:
+    """The text up to the end of other words in a place, and what follows: their own likelihood doesn't count."""
+    before, after = wording(text, where, [Edit(*where, words, "entity")])
+    cut = after.index(words) + len(words)
+    return before + after[:cut], after[cut:]
+
+
 def wording(text: Text, where: Offsets, edits: Sequence[Edit]) -> tuple[str, str]:
     """What leads up to a place, and the text from there on with some edits."""
     span, doc = span_at(text.doc, where), text.doc

@@ -10,7 +10,7 @@ from ...core.candidates import Doubt
 from ...core.edits import Edit
 from ...core.tokens import offsets
 from .casing import like
-from .doubts import wording
+from .doubts import standing_in
 from .people import counterpart, gender_of, is_person
 from .pronouns import FAMILY, FORMS, REFLEXIVE, doubt_of_form, turned
 from .reference import Reference, Referent, resolve
@@ -44,13 +44,15 @@ def follow_genders(
     }
     edits = list(_descriptions(text, targets))
     doubts: list[Doubt] = []
-    contested = defaultdict(list)
+    contested: dict[tuple, list[Reference]] = defaultdict(list)
     for reference in references:
         family = FAMILY[reference.pronoun.lower_]
         target = pronouns.get(family) or targets.get(reference.referent, family)
         edits += turned(text, reference.pronoun, target)
-        if reference.rival and reference.lead < CLEAR_LEAD and family not in pronouns:
-            contested[reference.referent, reference.rival, family].append(reference)
+        # A later pronoun goes the way of the first, however sure it seems.
+        contest = reference.referent, reference.rival, family
+        if reference.rival and (reference.lead < CLEAR_LEAD or contest in contested) and family not in pronouns:
+            contested[contest].append(reference)
         doubts += filter(None, [doubt_of_form(text, reference.pronoun, target)])
     for (referent, rival, family), group in contested.items():
         if targets.get(referent, family) != targets.get(rival, family):
@@ -89,10 +91,7 @@ def _whose(text: Text, group: Sequence[Reference], target: str, other_target: st
         # An occupation says nothing of gender.
         called = one.label if one.label[0].isupper() or gender_of(one.label.split()[-1]) else "The person"
         yield f"{called} introduced", f" {reflexive}"
-        name = one.label + "'s" * (pronoun.dep_ == "poss")
-        before, after = wording(text, where, [text.edit(pronoun, name)])
-        cut = after.index(name) + len(name)
-        yield before + after[:cut], after[cut:]
+        yield standing_in(text, where, one.label + "'s" * (pronoun.dep_ == "poss"))
 
     taken, other = (
         [edit for each in group for edit in turned(text, each.pronoun, to)] for to in (target, other_target)

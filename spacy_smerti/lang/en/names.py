@@ -157,7 +157,7 @@ def _people_or_language(text: Text, where: Offsets, was: Country, now: Country) 
     is_bare_noun = word.dep_ in ("dobj", "pobj", "nsubj") and article != "the"
     if is_bare_noun or (word.ent_type_ == "LANGUAGE" and not is_modifier) or word.head.lemma_ == "speak":
         return Alias(where, language)
-    return Alias(where, now.people, other=language if is_modifier else None)
+    return Alias(where, now.people, other=language if is_modifier and not is_person(word.head.text) else None)
 
 
 def _standing(text: Text, words: str, *, may_be_part: bool = False) -> Iterator[Offsets]:

@@ -69,7 +69,8 @@ def _with_article(
         return bare, [], []
     if country_named(new) or is_someone or preposition_for(new) is not None:
         return new, [delete(article)] * (not (is_someone and text.is_name(span[-1]))), []
-    if new.islower() or " of " in new or (" " in new and look_up(new.split()[-1].lower()).tags):
+    is_described = new.islower() or " of " in new or (" " in new and look_up(new.split()[-1].lower()).tags)
+    if is_described or (new.isupper() and span.text.isupper()):
         return new, [], []
     # "The Thames" becomes "the Seine", but "the BBC" becomes "Google", and "the Louvre" "Paris".
     is_alike = text.is_name(span[-1]) and not (country_named(span.text) or span.text.isupper() or len(span) > 2)

@@ -13,7 +13,7 @@ from ...core.tokens import offsets, span_at
 from .claims import Claims
 from .countries import country_named, takes_article
 from .dates import preposition_for
-from .doubts import doubt_between
+from .doubts import standing_in
 from .genders import Transition, follow_genders
 from .mentions import all_mentions, is_capitalised, is_mention, occurrences, other_forms, slot_at
 from .names import Alias, country_aliases, firm_aliases, is_someone, member_aliases, person_aliases, without_article
@@ -29,6 +29,8 @@ from .text import Text
 
 # The log odds that "Italian" before a noun means the people and not the language.
 PEOPLE_ODDS = 2.0
+# For the judge to try in its place: each can mean only one of the two.
+_PEOPLE_AND_LANGUAGE = ("Brazilian", "Swahili")
 
 
 @dataclass
@@ -120,7 +122,7 @@ class Swapping:
         aliases = chain(country_aliases(*names), member_aliases(*names))
         # "Italian" stays as typed, but "Italians" takes a plural.
         own = next((a for a in aliases if a.where == target.where and a.new.startswith(target.swap.new)), None)
-        self._put_alias(target, own or Alias(target.where, target.swap.new))
+        self._put_alias(target, Alias(target.where, own.new if own else target.swap.new))
 
     def finish(self, targets: Sequence[Target]) -> Candidate:
         text = self.text
@@ -187,7 +189,8 @@ class Swapping:
         placed = put_name(text, alias.where, new, is_someone=target.is_someone)
         if alias.other:
             other = put_name(text, alias.where, alias.other).edits[:1]
-            placed.doubts.append(doubt_between(text, alias.where, placed.edits[:1], other, PEOPLE_ODDS))
+            people, language = (standing_in(text, alias.where, word) for word in _PEOPLE_AND_LANGUAGE)
+            placed.doubts.append(Doubt(placed.edits[:1], other, PEOPLE_ODDS, [(people, language)]))
         self.put(placed, target.mentions if alias.is_same or not target.mentions else [])
 
     def _transitions(self, targets: Sequence[Target]) -> Iterator[Transition]:

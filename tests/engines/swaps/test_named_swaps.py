@@ -12,7 +12,7 @@ from spacy_smerti.jobs.task_kinds import STEPS
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[2] / "cases/swaps.jsonl").open(encoding="utf-8")]
 # Only the judge can tell these.
-DOUBTFUL = ("Mrs. Patel said", "Lisa told Tom", "Ben likes Kate")
+DOUBTFUL = ("Mrs. Patel said", "Lisa told Tom", "Ben likes Kate", "She left Italy")
 AISHA = [{"old": "John", "new": "Aisha", "pronouns": "she"}, {"old": "American", "new": "Pakistani"}]
 JOHN = "John is an American engineer, and he likes his work. John sings."
 
