@@ -33,7 +33,9 @@ def _are_plain(request: Request[Source], candidates: Sequence[Candidate]) -> boo
     return all(
         each.is_named
         and not each.gaps
-        and (text.lang.is_personal(text, each) or (is_exact and not any(swap.new.islower() for swap in each.swaps)))
+        and (
+            text.lang.is_personal(text, each) or (is_exact and all(text.lang.is_label(swap.new) for swap in each.swaps))
+        )
         for each in candidates
     )
 

@@ -60,6 +60,7 @@ class English:
     with_readings = staticmethod(claims.with_readings)
     is_personal = staticmethod(identities.is_personal)
     swaps_name = staticmethod(identities.swaps_name)
+    is_label = staticmethod(identities.is_label)
     is_thing = staticmethod(identities.is_thing)
     is_rewritable = staticmethod(gaps.is_rewritable)
     is_plain_word = staticmethod(gaps.is_plain_word)

@@ -1,11 +1,14 @@
 """Whether a swap changes who someone is: a name, a gender, a nationality, a religion or an ethnicity."""
 
+import re
+
 from spacy.tokens import Span, Token
 
 from ...core.candidates import Candidate
 from ...core.swaps import Swap
 from ...core.tokens import span_at
 from .countries import country_named, country_of_people
+from .dates import preposition_for
 from .gaps import is_proper
 from .names import is_someone
 from .people import gender_of, is_group, is_neutral, is_person, nouns, singular
@@ -23,6 +26,11 @@ def is_personal(text: Text, candidate: Candidate) -> bool:
 
 def swaps_name(text: Text, candidate: Candidate) -> bool:
     return any(is_proper(text, span[-1]) and not swap.new.islower() for span, swap in _sites(text, candidate))
+
+
+def is_label(words: str) -> bool:
+    """Whether words are a name, a date, a number or an address, and no ordinary ones."""
+    return not words.islower() or preposition_for(words) is not None or bool(re.search(r"[@#\d]|\w\.\w", words))
 
 
 def is_thing(text: Text, words: Span) -> bool:

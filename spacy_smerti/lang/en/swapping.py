@@ -28,7 +28,7 @@ from .slots import Slot, with_and_without_article
 from .text import Text
 
 # The log odds that "Italian" before a noun means the people and not the language.
-PEOPLE_ODDS = 2.0
+PEOPLE_ODDS = 1.0
 # For the judge to try in its place: each can mean only one of the two.
 _PEOPLE_AND_LANGUAGE = ("Brazilian", "Swahili")
 
