@@ -19,22 +19,22 @@ _ENTITY_COLUMNS = ["ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
 _MISSING, _INSIDE, _OUTSIDE, _BEGINS = range(4)
 
 
-def carry_over(doc: Doc, edits: Sequence[Edit], entity: str | None = None) -> Doc:
+def carry_over(doc: Doc, edits: Sequence[Edit], *entities: str | None) -> Doc:
     """`doc` with `edits` applied, keeping its entities, span groups, sentence starts and categories.
 
-    `entity`, the text that "entity" edits put in, tells its own determiner ("The Hague") from one that grammar added.
+    `entities`, which "entity" edits put in, tell their own determiner ("The Hague") from one that grammar added.
     """
     # A Doc read with a bare `Vocab` has no language.
     lang = grammar_for(doc.lang_ if doc.lang_ in FOLDERS else "xx")
-    new_doc, links = link_tokens(doc, edits, entity, lang)
+    new_doc, links = link_tokens(doc, edits, [*filter(None, entities)], lang)
     spans = SpanMap(doc, new_doc, links, lang)
     if len(doc) and len(new_doc):
         starts = numpy.array(sentence_starts(doc, new_doc, links), dtype="int64").astype("uint64")
         columns = numpy.column_stack([_entity_rows(doc, len(new_doc), links, spans), starts])
         new_doc.from_array([*_ENTITY_COLUMNS, "SENT_START"], columns)  # type: ignore[arg-type]
-    entities = {(ent.start, ent.end) for ent in doc.ents}
+    bounds = {(ent.start, ent.end) for ent in doc.ents}
     for key, group in doc.spans.items():
-        new_doc.spans[key] = _carry_group(group, new_doc, spans, entities)
+        new_doc.spans[key] = _carry_group(group, new_doc, spans, bounds)
     new_doc.cats = dict(doc.cats)
     return new_doc
 

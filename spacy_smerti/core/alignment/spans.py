@@ -24,7 +24,7 @@ class SpanMap:
         self._lang = lang
         self._new_doc = new_doc
         self._links = links
-        self._words = [token.lower_ for token in doc]
+        self._words = [token.text.lower() for token in doc]
         self._link_of = [index for index, link in enumerate(links) for _ in link.old]
         self._rewritten = [0, *accumulate(_is_rewritten(link) for link in links)]
         self._standing = [0, *accumulate(self._has_standing_word(link) for link in links)]

@@ -45,9 +45,9 @@ class _Region:
     shift_after: int
 
 
-def link_tokens(doc: Doc, edits: Sequence[Edit], entity: str | None, lang: Any) -> tuple[Doc, list[Link]]:
+def link_tokens(doc: Doc, edits: Sequence[Edit], entities: Sequence[str], lang: Any) -> tuple[Doc, list[Link]]:
     """The new text as a bare `Doc`, and links that cover every old and every new token once, in order."""
-    linker = _Linker(doc, edits, entity, lang)
+    linker = _Linker(doc, edits, entities, lang)
     text = linker.new_text
     words: list[str] = []
     spaces: list[bool] = []
@@ -85,11 +85,11 @@ def link_tokens(doc: Doc, edits: Sequence[Edit], entity: str | None, lang: Any) 
 
 
 class _Linker:
-    def __init__(self, doc: Doc, edits: Sequence[Edit], entity: str | None, lang: Any) -> None:
+    def __init__(self, doc: Doc, edits: Sequence[Edit], entities: Sequence[str], lang: Any) -> None:
         self.text = doc.text
         self.new_text = splice(self.text, edits)
         self.edits = [edit for edit in edits if edit.text != self.text[edit.start : edit.end]]
-        self.entity, self.lang = entity, lang
+        self.entities, self.lang = entities, lang
         self.starts = [token.idx for token in doc]
         self.ends = [token.idx + len(token) for token in doc]
 
@@ -152,7 +152,7 @@ class _Linker:
         old_words = [self.text[self.starts[i] : self.ends[i]].lower() for i in piece.old]
         new_words = [token.lower_ for token in tokens]
         if piece.kind == "entity":
-            return _split_entity(piece, old_words, new_words, self.entity, self.lang)
+            return _split_entity(piece, old_words, new_words, self.entities, self.lang)
         return _split_repair(piece, old_words, new_words) if piece.kind == "grammar" else [piece]
 
     def _kind(self, region: _Region) -> EditKind:
@@ -173,10 +173,10 @@ class _Linker:
         return self.ends[following - 1] < region.start or region.edits[-1].text[-1:].isspace()
 
 
-def _split_entity(piece: _Piece, old: list[str], new: list[str], entity: str | None, lang: Any) -> list[_Piece]:
+def _split_entity(piece: _Piece, old: list[str], new: list[str], entities: Sequence[str], lang: Any) -> list[_Piece]:
     """Set apart a determiner or a possessive that the edit took in, but that is no part of the new entity."""
     old_head = int(len(old) > 1 and old[0] in lang.DETERMINERS)
-    is_entitys_own = entity.lower().split()[:1] == new[:1] if entity else not old_head
+    is_entitys_own = new[:1] in [each.lower().split()[:1] for each in entities] if entities else not old_head
     new_head = int(len(new) > 1 and new[0] in lang.DETERMINERS and not is_entitys_own)
     old_head = min(old_head, new_head)
     tail = int(len(old) > old_head + 1 and len(new) > new_head + 1 and {old[-1], new[-1]} <= lang.POSSESSIVE_ENDINGS)
