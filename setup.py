@@ -58,7 +58,10 @@ setup(
             "spacy-smerti.MaskAndFill.v1 = spacy_smerti.models.architectures:build_mask_and_fill",
             "spacy-smerti.ContentGRU.v1 = spacy_smerti.models.gru.architectures:build_content_gru",
         ],
-        "spacy_augmenters": ["spacy-smerti.Augmenter.v1 = spacy_smerti.training.augmenter:make_augmenter"],
+        "spacy_augmenters": [
+            "spacy-smerti.Augmenter.v1 = spacy_smerti.training.augmenter:make_augmenter",
+            "spacy-smerti.SpanAugmenter.v1 = spacy_smerti.training.span_augmenter:make_span_augmenter",
+        ],
         "spacy_callbacks": ["spacy-smerti.Progress.v1 = spacy_smerti.training.schedules:make_progress"],
         "thinc_schedules": [
             "spacy-smerti.Noam.v1 = spacy_smerti.training.schedules:noam",

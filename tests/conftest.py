@@ -1,4 +1,5 @@
 import copy
+import re
 import string
 
 import pytest
@@ -115,3 +116,33 @@ def tiny_pipeline(tiny_nlp, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny_pipeline")
     tiny_nlp.to_disk(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    """A gold Doc from a text such as "I saw [Paris|GPE]."."""
+    blank = spacy.blank("en")
+
+    def make(markup):
+        text, spans = "", []
+        for before, words, label in re.findall(r"([^[]*)(?:\[(.*?)\|(\w+)\])?", markup):
+            spans += [(len(text + before), len(text + before + words), label)] if label else []
+            text += before + words
+        doc = blank(text)
+        doc.ents = [doc.char_span(*span) for span in spans]
+        return doc
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def marked():
+    """The reverse of `labelled`."""
+
+    def mark(doc):
+        text = doc.text
+        for ent in reversed(doc.ents):
+            text = f"{text[: ent.start_char]}[{ent.text}|{ent.label_}]{text[ent.end_char :]}"
+        return text
+
+    return mark

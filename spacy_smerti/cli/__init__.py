@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 
 from ..core.errors import SmertiError
-from . import corpus, evaluate, ratings, tasks
+from . import augment, corpus, evaluate, ratings, tasks
 from .console import logging_to_stderr, results_stream, say
 
 # As shells report a process that SIGINT or SIGPIPE ended.
@@ -19,7 +19,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     description = "Semantic text exchange and attribute rewriting."
     parser = argparse.ArgumentParser(prog="smerti", description=description, allow_abbrev=False)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (tasks.add_commands, evaluate.add_command, corpus.add_commands, ratings.add_command):
+    for add in (
+        tasks.add_commands,
+        augment.add_command,
+        evaluate.add_command,
+        corpus.add_commands,
+        ratings.add_command,
+    ):
         add(commands)
     options = parser.parse_args(arguments)
     results = results_stream()

@@ -30,8 +30,12 @@ def add_file_options(parser: ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the sheet to read, if several have texts")
     add("--prefix", default="", help="put this before the name of each added column")
     add("--no-formula-guard", action="store_true", help="in CSV and TSV, put no apostrophe before a leading =")
+    add_job_options(parser)
+
+
+def add_job_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reviewing, and long jobs").add_argument
     add("--html", metavar="FILE", help="also write a page for reviewing the edits")
-    add = parser.add_argument_group("long jobs").add_argument
     add("--resume", action="store_true", help="finish a job that was stopped")
     add("--workers", type=int, metavar="N", help="how many processes to use, each with its own copy of the models")
     add("--ray", metavar="ADDRESS", help='run the workers on a Ray cluster; "local" starts one on this machine')
@@ -61,10 +65,14 @@ def run_file(task: Task, options: Namespace, results: IO[bytes]) -> None:
         html=options.html,
         resume=options.resume,
     )
+    run_with_progress(job, options, results)
+
+
+def run_with_progress(job: Job, options: Namespace, results: IO[bytes]) -> None:
     executor = _executor(options)
     with progress_bar() as report:
         progress = run_job(job, executor, report, results)
-    say_summary(progress, task.kind)
+    say_summary(progress, job.task.kind)
 
 
 def _output_format(options: Namespace) -> str | None:

@@ -125,6 +125,9 @@ class Work:
         return result
 
     def _add(self, done: Done, item: Item, result: Outcome, variant: int) -> None:
+        if result.is_dropped:
+            done.statuses[f"dropped as {result.status}"] += 1
+            return
         added = self.layout.added(result, item.row, item.number, variant, item.problem)
         is_first = item.number == 1 and not done.statuses
         data, note = self.writer.encode(OutputRow(item.row, added, result.text, result.doc), is_first)

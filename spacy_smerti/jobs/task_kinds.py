@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
     columns: dict[str, Any]
     doc: bytes | None = None
     score: float | None = None
+    # It is counted, but not written.
+    is_dropped: bool = False
 
     @property
     def shown_score(self) -> float | None:

@@ -14,6 +14,7 @@ from spacy.training import Example
 from ..core.alignment import carry_over
 from ..core.errors import SmertiError
 from ..core.settings import MAX_ENTITY_LENGTH, Settings
+from ..jobs.entity_pool import labelled_spans
 from ..jobs.task_kinds import Order
 from .exchange_cache import ExchangeCache, shared_cache
 
@@ -92,14 +93,14 @@ class Augmenter:
             new_gold = carry_over(gold, edits, order.settings["entity"])
             if new_gold.text not in texts and self._labels_hold(gold, new_gold):
                 texts.add(new_gold.text)
-                yield Example(_input_like(example.predicted, new_gold, nlp), new_gold)
+                yield Example(input_like(example.predicted, new_gold, nlp), new_gold)
 
     def _orders(self, gold: Doc) -> list[Order]:
         text = gold.text
         rng = random.Random(f"{self.seed} {text}")
         if rng.random() >= self.level:
             return []
-        spans = _labelled_spans(gold)
+        spans = labelled_spans(gold)
         orders = []
         for original, entity in self._draw(gold, spans, rng):
             fixed = self._fixed(gold, [span for span in spans if original and _is_mention(span, original)])
@@ -130,7 +131,7 @@ class Augmenter:
     def _fixed(self, gold: Doc, mentions: Sequence[Span]) -> list[tuple[int, int]]:
         """The offsets of the tokens that must not change. These are the gold labels, not the pipeline's guesses."""
         if self.protect is None:
-            spans = _labelled_spans(gold)
+            spans = labelled_spans(gold)
         else:
             spans = [ent for ent in gold.ents if ent.label_ in self.protect.get("ents", ())]
             spans += [span for key in self.protect.get("spans", ()) for span in gold.spans.get(key, ())]
@@ -145,7 +146,7 @@ class Augmenter:
     def _watch_labels(self, gold: Doc) -> None:
         self._examples_seen += 1
         if self._unseen_labels:
-            self._unseen_labels -= {*gold.cats, *(span.label_ for span in _labelled_spans(gold))}
+            self._unseen_labels -= {*gold.cats, *(span.label_ for span in labelled_spans(gold))}
         if self._unseen_labels and self._examples_seen == LABEL_PATIENCE:
             logger.warning(
                 "None of the first %d examples has the label %s, so its entities are not being used. "
@@ -155,15 +156,11 @@ class Augmenter:
             )
 
 
-def _labelled_spans(gold: Doc) -> list[Span]:
-    return [*gold.ents, *(span for group in gold.spans.values() for span in group)]
-
-
 def _is_mention(span: Span, original: Span) -> bool:
     return span.label == original.label and span.text.lower() == original.text.lower()
 
 
-def _input_like(predicted: Doc, new_gold: Doc, nlp: Language) -> Doc:
+def input_like(predicted: Doc, new_gold: Doc, nlp: Language) -> Doc:
     """The model's input: from its tokenizer, unless the corpus hands it the gold tokens, as `gold_preproc` does."""
     if [token.text for token in predicted] == [token.text for token in nlp.make_doc(predicted.text)]:
         return nlp.make_doc(new_gold.text)

@@ -38,7 +38,7 @@ class ExchangeCache:
 
     def edits_for(self, orders: Sequence[Order], settings: dict[str, Any]) -> list[list[Edit]]:
         """The edits for each order; none where no exchange could be made."""
-        keys = [blake2b(json.dumps([order, settings]).encode(), digest_size=16).digest() for order in orders]
+        keys = [blake2b(ascii([order, settings]).encode(), digest_size=16).digest() for order in orders]
         results = {key: self._remembered[key] for key in keys if key in self._remembered}
         if new := {key: order for key, order in zip(keys, orders, strict=True) if key not in results}:
             protect = {**settings["protect"], "spans": [FIXED_SPANS]}

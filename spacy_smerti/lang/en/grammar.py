@@ -10,6 +10,7 @@ from . import (
     choices,
     claims,
     cues,
+    forms,
     gaps,
     headlines,
     identities,
@@ -88,6 +89,11 @@ class English:
     PLAIN_PREPOSITIONS = gaps.PLAIN_PREPOSITIONS
     NEGATIONS = lexicon.NEGATIONS
     PRAISE, BLAME = wordlists.PRAISE, wordlists.BLAME
+
+    # Replacing labelled spans.
+    form_of_phrase = staticmethod(forms.form_of_phrase)
+    bare_phrase = staticmethod(forms.bare_phrase)
+    shortenings = staticmethod(forms.shortenings)
 
     # Rewriting an attribute.
     short_sentences = staticmethod(sentences.short_sentences)
