@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 import numpy
 
+from ...core.candidates import Request
+from ...lang.types import Source
 from ...models.protocol import Guesses
 from ...models.space import WordSpace
 from ..common.draft import Draft, Fill, Gap
 from ..common.fit import log_fit
 from ..common.gaps import original_words
-from .masking import MAX_SLANT, distance
+from .masking import MAX_SLANT
 
+# The similarities of two entities that lie far apart, and near together.
+FAR, NEAR = 0.15, 0.35
 # What a fill's cosine with each of three things is worth, in nats. Together they are the analogy
 # "old word - old entity + new entity": a higher pull adapts more, and reads worse. The pull toward the
 # new entity grows with its distance from the old, since the model knows best how to make a small change.
@@ -40,6 +44,17 @@ INERTIA = {"noun": 0.5, "adjective": 1.5, "verb": 2.0}
 # For variants after the first: how much chance enters, and how much worse than the old word a fill may be.
 VARIANT_NOISE = 1.0
 VARIANT_ALLOWANCE = 2.0
+
+
+def distance(request: Request[Source], space: WordSpace) -> float:
+    """How far the text's topic moves: 0 from "book" to "magazine", 1 from "book" to "pizza"."""
+    old, new = original_words(request) or request.goal.lower(), request.goal.lower()
+    similarity = float(space.vector(old) @ space.vector(new))
+    # Plurals bring out the noun in a word such as "train".
+    plurals = [plural for word in (old, new) if (plural := request.text.lang.plural_of(word))]
+    if len(plurals) == 2 and all(plural in space.known for plural in plurals):
+        similarity = max(similarity, float(space.known[plurals[0]] @ space.known[plurals[1]]))
+    return float(numpy.interp(similarity, (FAR, NEAR), (1, 0)))
 
 
 class Steering:

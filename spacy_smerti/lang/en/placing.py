@@ -11,14 +11,14 @@ from .phrases import Reading
 from .pronouns import agree_pronouns, pronouns_for
 from .slots import Slot, article_before
 from .text import Text
-from .wordlists import DETERMINERS, PARTICLES, word_set
+from .wordlists import ARTICLES, DETERMINERS, PARTICLES, word_set
 
 _COUNTING = word_set("other several many few both various different")
 
 
 def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
     """The entity's own edit, then the repairs that it calls for."""
-    if reading.kind == "noun" and is_seldom_counted(reading.head.lower()) and not _is_counted(text, slot):
+    if reading.kind == "noun" and _keeps_number(text, slot, reading):
         reading = replace(reading, keeps_number=True)
     words = reading.bare(text.tags[slot.head.i])
     repairs: list[Edit] = []
@@ -41,9 +41,12 @@ def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
     return [text.edit(slot.span, apply_case(words, case), "entity"), *repairs]
 
 
-def _is_counted(text: Text, slot: Slot) -> bool:
-    """ "Two coffees" become "two lemonades"."""
-    return any(word.like_num or word.lower_ in _COUNTING for word in modifiers(text, slot))
+def _keeps_number(text: Text, slot: Slot, reading: Reading) -> bool:
+    if slot.head.dep_ == "compound" or not ARTICLES.isdisjoint(reading.before.lower().split()):
+        return True
+    # "The cookies" become "the ice cream", but "two coffees" become "two lemonades".
+    is_counted = any(word.like_num or word.lower_ in _COUNTING for word in modifiers(text, slot))
+    return is_seldom_counted(reading.head.lower()) and not is_counted
 
 
 def _with_determiner(text: Text, slot: Slot, reading: Reading, words: str) -> tuple[str, list[Edit]]:
