@@ -17,8 +17,9 @@ from spacy_smerti.engines.causal_lm.masking import StaleWords
 from spacy_smerti.engines.causal_lm.reading import described_proposals, read_finalists
 from spacy_smerti.engines.common.choices import ranked_choices, swapped
 from spacy_smerti.engines.common.draft import Draft, Fill
-from spacy_smerti.judges.keeping import describe_candidates
+from spacy_smerti.judges.keeping import describe_results
 from spacy_smerti.judges.passages import passages
+from spacy_smerti.judges.places import describe_places
 from spacy_smerti.judges.staleness import find_suspects, read_suspects
 from spacy_smerti.lang import grammar_for
 from spacy_smerti.models.space import space_of
@@ -106,21 +107,18 @@ class Examples:
                     if is_stale and (right := [p.words for p in contest.new if _suits(case, gap.old, p.words)]):
                         thread.take(gap, Fill(right[0]))
 
-    def outputs(self) -> Iterator[list]:
-        for batch in minibatch(read("outputs.jsonl"), 8):
-            candidates = [
-                [
-                    Candidate(
-                        [Edit(*edit) for edit in row["edits"]],
-                        "ok",
-                        tuple(row["original"]),
-                        [*map(tuple, row["mentions"])],
-                    )
-                ]
-                for row in batch
-            ]
-            found = describe_candidates(self.requests(batch), candidates, self.models)
-            yield from ([(features, row["keep"])] for (features,), row in zip(found, batch, strict=True))
+    def outputs(self) -> Iterator[dict[str, list]]:
+        """For each output, a group for each of the score's two factors."""
+        for rows in minibatch(read("outputs.jsonl"), 8):
+            swaps = list(zip(self.requests(rows), map(_candidate, rows), strict=True))
+            places, results = describe_places(swaps, self.models), describe_results(swaps, self.models)
+            for row, place, result in zip(rows, places, results, strict=True):
+                yield {"place": [(place, row["has_place"])], "keep": [(result, row["keep"])] * row["has_place"]}
+
+
+def _candidate(row: dict) -> Candidate:
+    edits, mentions = [Edit(*edit) for edit in row["edits"]], [tuple(mention) for mention in row["mentions"]]
+    return Candidate(edits, original=tuple(row["original"]), mentions=mentions)
 
 
 def _is_right(case: dict, request: Request, choice) -> bool:

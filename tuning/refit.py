@@ -29,10 +29,7 @@ def names_in(groups: list[list], but: list[str] | tuple = ()) -> list[str]:
 def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]:
     """The groups and the features of each model that a stage fits."""
     if stage == "slots":
-        return {
-            "slot": (found, names_in(found, ["promise", "likeness"])),
-            "slot_by_likeness": (found, names_in(found, ["promise"])),
-        }
+        return {"slot_by_likeness": (found, names_in(found, ["promise"]))}
     if stage == "read_slots":
         return {"slot_by_reading": (found, ["promise", "extra_words", *READ])}
     if stage == "gaps":
@@ -43,9 +40,10 @@ def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]
             "fill": (fills, ["promise", "resumes"]),
             "change": (changes, names_in(changes)),
         }
-    groups = as_yes_or_no(found)
     if stage == "outputs":
-        return {"keep": (groups, names_in(groups))}
+        factors = {name: as_yes_or_no([output[name] for output in found]) for name in ("place", "keep")}
+        return {name: (groups, names_in(groups)) for name, groups in factors.items()}
+    groups = as_yes_or_no(found)
     return {
         "stale_by_vectors": (groups, names_in(groups, LIKELIHOODS + COPYING)),
         "stale_by_likelihood": (groups, names_in(groups, COPYING)),

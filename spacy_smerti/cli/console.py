@@ -108,7 +108,7 @@ def progress_bar() -> Iterator[Reporter]:
 
 def low_score_advice(kind: TaskKind) -> str:
     option = f", and --min-score {LOW_SCORE} leaves their texts unchanged" if kind == EXCHANGING else ""
-    return f"Such results are likely to be wrong{option}."
+    return f"A result that scores so low is likely to be wrong{option}."
 
 
 def say_summary(progress: Progress, kind: TaskKind) -> None:

@@ -97,6 +97,9 @@ class Exchange(Result):
         words = self._other_words()
         return sum(fills.overlaps(*word) for word in words) / max(1, len(words))
 
+    def to_doc(self) -> Doc:
+        return carry_over(self.doc, self.edits, self.entity, *(swap.new for swap in self.swaps))
+
     def as_candidate(self) -> Candidate:
         original = None if self.original is None else offsets(self.original)
         return Candidate(

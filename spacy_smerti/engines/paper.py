@@ -6,13 +6,13 @@ import numpy
 from spacy.tokens import Token
 
 from ..core.candidates import Candidate, Models, Request
-from ..judges.slots import find_choices
 from ..lang.types import Grammar, Reading, Slot, Source
 from ..models.protocol import Guesses, InfillerModel
 from ..models.space import WordSpace, space_of
 from .common.choices import swapped
 from .common.draft import Draft, Fill, Gap
 from .common.gaps import budget, free_words, original_words, prepare_words, threshold_for, with_gaps
+from .common.slots import find_choices
 from .common.variants import fill_variants
 
 # The published thresholds, lowered by 0.1 for this encoder's scale, and the published step.
@@ -49,7 +49,7 @@ class FirstGuess:
     needs = ("model",)
 
     def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
-        return fill_variants(requests, lambda drafts: _fill_greedily(drafts, models["model"]), links_repeats=False)
+        return fill_variants(requests, lambda drafts: _fill_greedily(drafts, models["model"]), is_literal=True)
 
 
 def _replacing_choices(text: Source, entity: str) -> list[tuple[Slot, Reading]]:

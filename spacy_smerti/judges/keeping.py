@@ -1,6 +1,5 @@
 """The chance that a careful reader would keep an exchange: it took the right slot, reads well and is not stale."""
 
-import math
 from collections.abc import Sequence
 
 from ..core.candidates import Candidate, Models, Request
@@ -11,67 +10,50 @@ from ..models.causal_lm import CausalLM
 from ..models.space import WordSpace, space_of
 from .fitted import Features, chance, weigh
 from .passages import Passage, passages
-from .slots import Choice, described_choices, sibling_features
+from .places import HOPELESS, Swapped, chances_of_place, is_hopeless
 from .staleness import FLOOR, find_suspects, read_suspects
 
 # How far past an edit the judge looks for the harm that it did, in tokens.
 FOLLOWING = 3
 # The most nats that a fall counts for: past this a text is garbled however far it fell.
 MAX_FALL = 25.0
+# Taken off the log odds, since a bad row that is trusted costs a user more than a good one that is checked.
+CAUTION = 0.5
 
 
 class KeepingJudge:
+    """The chance that the text has a place for the entity, times the chance that the result is then fit to keep."""
+
     needs = ("encoder", "judge")
 
     def score(
         self, requests: Sequence[Request[Source]], candidates: Sequence[Sequence[Candidate]], models: Models
     ) -> list[list[float]]:
-        described = describe_candidates(requests, candidates, models)
-        return [[round(chance(weigh("keep", features)), 3) for features in group] for group in described]
+        swaps = [(request, each) for request, group in zip(requests, candidates, strict=True) for each in group]
+        places = chances_of_place(swaps, models)
+        read = [index for index, (_, each) in enumerate(swaps) if not is_hopeless(each, places[index])]
+        odds = [weigh("keep", features) for features in describe_results([swaps[index] for index in read], models)]
+        given_place = {index: chance(own - CAUTION) for index, own in zip(read, odds, strict=True)}
+        scores = (round(place * given_place.get(index, HOPELESS), 3) for index, place in enumerate(places))
+        return [[next(scores) for _ in group] for group in candidates]
 
 
-def describe_candidates(
-    requests: Sequence[Request[Source]], candidates: Sequence[Sequence[Candidate]], models: Models
-) -> list[list[Features]]:
-    space, judge = space_of(models["encoder"]), models["judge"]
-    parts = [[passages(request, each) for each in group] for request, group in zip(requests, candidates, strict=True)]
-    read = iter(_describe_passages([passage for group in parts for own in group for passage in own], space, judge))
-    return [
-        [
-            _worst([next(read) for _ in own]) | _describe_slot(each, choices)
-            for each, own in zip(group, owned, strict=True)
-        ]
-        for group, owned, choices in zip(candidates, parts, described_choices(requests, space), strict=True)
-    ]
-
-
-def _worst(described: Sequence[Features]) -> Features:
-    """A text is as good as its worst passage."""
-    return min(described, key=lambda features: weigh("keep", features), default={})
-
-
-def _describe_slot(candidate: Candidate, choices: Sequence[Choice]) -> Features:
-    odds = [weigh("slot", choice.features) for choice in choices]
-    taken = [(own, c) for own, c in zip(odds, choices, strict=True) if offsets(c.slot.span) == candidate.original]
-    if not taken:
-        return {}
-    own, choice = max(taken, key=lambda pair: pair[0])
-    # The other mentions of the same word were replaced too.
-    others = [other for other, c in zip(odds, choices, strict=True) if offsets(c.slot.span) not in candidate.mentions]
-    share = 1 / (1 + sum(math.exp(other - own) for other in others))
-    return {"slot_odds": own, "slot_share": share, "similarity": choice.features["similarity"]}
+def describe_results(swaps: Sequence[Swapped], models: Models) -> list[Features]:
+    """The features of each result's worst passage."""
+    parts = [passages(request, candidate) for request, candidate in swaps]
+    read = iter(
+        _describe_passages([each for own in parts for each in own], space_of(models["encoder"]), models["judge"])
+    )
+    return [min([next(read) for _ in own], key=lambda features: weigh("keep", features), default={}) for own in parts]
 
 
 def _describe_passages(parts: Sequence[Passage], space: WordSpace, judge: CausalLM) -> list[Features]:
     suspects = find_suspects(parts, space)
     read_suspects([suspect for group in suspects for suspect in group], judge)
     stale = [sorted((chance(suspect.odds) for suspect in group), reverse=True) for group in suspects]
-    sorts = map(sibling_features, parts, judge.score([passage.sibling() for passage in parts]))
     return [
-        {"stalest": max(own, default=0.0), "other_stale": min(1.0, sum(own[1:])), **sort, **falls, **fills}
-        for own, sort, falls, fills in zip(
-            stale, sorts, _describe_falls(parts, judge), _describe_fills(parts, judge), strict=True
-        )
+        {"stalest": max(own, default=0.0), "other_stale": min(1.0, sum(own[1:])), **falls, **fills}
+        for own, falls, fills in zip(stale, _describe_falls(parts, judge), _describe_fills(parts, judge), strict=True)
     ]
 
 
@@ -86,12 +68,11 @@ def _describe_falls(parts: Sequence[Passage], judge: CausalLM) -> list[Features]
         for version in (passage.original, passage)
     ]
     found = iter(judge.score(queries))
-    described = []
-    for passage, own in zip(parts, places, strict=True):
-        falls = {name: max((next(found) - next(found) for _ in group), default=0.0) for name, group in own.items()}
-        falls = {name: max(-MAX_FALL / 4, min(MAX_FALL, fall)) for name, fall in falls.items()}
-        described.append(falls | {"fall_per_token": min(1.5, max(0.0, falls["fall"]) / len(passage.span))})
-    return described
+    falls = [
+        {name: max((next(found) - next(found) for _ in group), default=0.0) for name, group in own.items()}
+        for own in places
+    ]
+    return [{name: max(-MAX_FALL / 4, min(MAX_FALL, fall)) for name, fall in own.items()} for own in falls]
 
 
 def _places(passage: Passage) -> dict[str, list[tuple[int, int]]]:

@@ -60,10 +60,6 @@ class Passage(NamedTuple):
         """Asks for a word as one that goes with the new entity, in no text."""
         return Query(self.text.lang.ANALOGY_PROMPT, self.text.lang.association(self.new), f" {word}")
 
-    def sibling(self) -> Query:
-        """Asks for the old entity as a thing of the new one's own sort."""
-        return Query(self.text.lang.SIBLING_PROMPT, self.text.lang.sibling(self.new), f" {self.old}")
-
     def fill_analogy(self, fill: Edit) -> Query:
         words = self.text.string[fill.start : fill.end], fill.text
         is_name = self.text.lang.is_proper(self.text, span_at(self.span.doc, fill[:2])[-1])

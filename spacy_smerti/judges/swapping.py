@@ -1,7 +1,6 @@
 """The score of an exchange, given that some swaps leave nothing to adapt, and that rules leave doubt."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..core.candidates import Candidate, Judge, Models, Request
 from ..lang.types import Source
@@ -19,7 +18,7 @@ class SwapJudge:
     ) -> list[list[float]]:
         groups = list(zip(requests, candidates, strict=True))
         others = [(request, group) for request, group in groups if not _are_plain(request, group)]
-        read = iter(self.adapted.score([_named(*pair) for pair in others], [g for _, g in others], models))
+        read = iter(self.adapted.score([r for r, _ in others], [g for _, g in others], models))
         scores = ([PLAIN_SWAP] * len(group) if _are_plain(request, group) else next(read) for request, group in groups)
         return [
             [round(score * candidate.certainty, 3) for score, candidate in zip(own, group, strict=True)]
@@ -38,10 +37,3 @@ def _are_plain(request: Request[Source], candidates: Sequence[Candidate]) -> boo
         )
         for each in candidates
     )
-
-
-def _named(request: Request[Source], candidates: Sequence[Candidate]) -> Request[Source]:
-    """Other slots were no rivals to one that the user named."""
-    if not candidates[0].is_named:
-        return request
-    return request._replace(settings=replace(request.settings, instead_of=candidates[0].swaps[0].old))

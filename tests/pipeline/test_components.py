@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_smerti import SmertiError
 
-TEXT = "The pizza was hot and the crust was perfect."
+TEXT = "The pizza was big and the crust was perfect."
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +33,11 @@ def test_the_three_parts_equal_the_whole(nlp, in_parts, preset):
 def test_a_user_can_stop_after_a_part_and_choose_other_gaps(in_parts):
     doc = in_parts(TEXT, disable=["infiller"], component_cfg={"entity_replacer": {"entity": "sushi"}})
     assert doc._.replaced == TEXT.replace("pizza", "sushi")
-    assert doc._.masked == "The sushi was hot and the [mask] was perfect."
+    assert doc._.masked == "The sushi was big and the [mask] was perfect."
     doc._.exchange = replace(doc._.exchange, gaps=[])
     assert in_parts.get_pipe("infiller")(doc)._.replaced == TEXT.replace("pizza", "sushi")
     doc._.exchange = replace(doc._.exchange, gaps=[(22, 31)])
-    assert doc._.masked == "The sushi was hot and [mask] was perfect."
+    assert doc._.masked == "The sushi was big and [mask] was perfect."
     fills = [edit for edit in in_parts.get_pipe("infiller")(doc)._.exchange.edits if edit.kind == "fill"]
     assert [edit[:2] for edit in fills] == [(22, 31)]
 

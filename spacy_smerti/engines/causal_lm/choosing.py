@@ -6,13 +6,14 @@ from ...core.candidates import Candidate, Models, Request
 from ...core.tokens import offsets
 from ...judges.fitted import weigh
 from ...judges.passages import Passage, passages
-from ...judges.slots import Choice, sibling_features
+from ...judges.places import describe_places
 from ...judges.staleness import FLOOR
 from ...lang.types import Source
 from ...models.protocol import Cloze
 from ...models.space import space_of
 from ..common.choices import ranked_choices, swapped
 from ..common.fit import log_fit
+from ..common.slots import Choice
 from ..common.windows import make_cloze
 
 # The models read this many slots, within these log odds of the best: right choices against time.
@@ -52,9 +53,9 @@ def read_choices(contests: Sequence[tuple[Request[Source], Sequence[Choice]]], m
         for where in (place, (place[1], passage.through(place, FOLLOWING)[1]))
     ]
     found = iter([max(FLOOR, log_probability) for log_probability in models["judge"].score(queries)])
-    siblings = models["judge"].score([passage.sibling() for _, passage, _ in trials])
-    for (choice, passage, _), log_probability in zip(trials, siblings, strict=True):
-        choice.features |= sibling_features(passage, log_probability)
+    places = describe_places([(request, swapped(request, c)) for request, group in contests for c in group], models)
+    for (choice, *_), features in zip(trials, places, strict=True):
+        choice.features |= features
     clozes = [_cloze(choice, passage) for choice, passage, _ in trials]
     space = space_of(models["encoder"])
     space.prepare(word.lower() for cloze in clozes for word in cloze.wanted[0])

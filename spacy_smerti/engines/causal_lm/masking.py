@@ -7,6 +7,7 @@ from spacy.tokens import Token
 from ...core.candidates import Candidate, Models, Request
 from ...judges.fitted import chance
 from ...judges.passages import passages
+from ...judges.places import chances_of_place, is_hopeless
 from ...judges.staleness import Suspect, find_suspects, read_suspects
 from ...lang.types import Source
 from ...models.space import space_of
@@ -21,7 +22,10 @@ class StaleWords:
     needs = ("encoder", "judge")
 
     def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
-        parts = [(i, passage) for i, r in enumerate(requests) if budget(r) for passage in passages(r, r.so_far)]
+        due = [index for index, request in enumerate(requests) if budget(request)]
+        chances = chances_of_place([(requests[index], requests[index].so_far) for index in due], models)
+        due = [index for index, own in zip(due, chances, strict=True) if _is_worth_reading(requests[index], own)]
+        parts = [(index, passage) for index in due for passage in passages(requests[index], requests[index].so_far)]
         owners, all_passages = [index for index, _ in parts], [passage for _, passage in parts]
         groups = find_suspects(all_passages, space_of(models["encoder"]))
         unset = [
@@ -37,6 +41,10 @@ class StaleWords:
             [with_gaps(request, _masked(request, own, small), request.text.lang.is_compound)]
             for request, own, small in zip(requests, suspects, prepositions, strict=True)
         ]
+
+
+def _is_worth_reading(request: Request[Source], chance_of_place: float) -> bool:
+    return request.settings.similarity_threshold is not None or not is_hopeless(request.so_far, chance_of_place)
 
 
 def _masked(request: Request[Source], suspects: Sequence[Suspect], prepositions: Sequence[Token]) -> list[Token]:

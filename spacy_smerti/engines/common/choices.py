@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ...core.candidates import Candidate, Models, Request
 from ...judges.fitted import weigh
-from ...judges.slots import Choice, described_choices
 from ...lang.types import Source
 from ...models.space import space_of
+from .slots import Choice, described_choices
 
 
 def ranked_choices(requests: Sequence[Request[Source]], models: Models) -> list[list[Choice]]:

@@ -49,9 +49,10 @@ class Gap:
 
 class Draft:
     def __init__(
-        self, request: Request[Source], noise: numpy.random.Generator | None = None, *, links_repeats: bool = True
+        self, request: Request[Source], noise: numpy.random.Generator | None = None, *, is_literal: bool = False
     ) -> None:
-        self.request = request
+        """A literal draft fills each gap apart, and with no repairs but at the seams, as the paper does."""
+        self.request, self._is_literal = request, is_literal
         # Drawn from for every variant but the first.
         self.noise = noise
         exchange, text = request.so_far, request.text
@@ -72,7 +73,7 @@ class Draft:
             head = span.root if text.is_parsed else span[-1]
             gap = Gap(start, end, start + shift, text.string[start:end], head, text.tags[head.i], text.case_at(span[0]))
             leader = leaders.setdefault((gap.old.lower(), gap.tag), gap)
-            gap.leader = None if leader is gap or not links_repeats else leader
+            gap.leader = None if leader is gap or is_literal else leader
             self.gaps.append(gap)
         self.leaders = [gap for gap in self.gaps if gap.leader is None]
 
@@ -134,4 +135,4 @@ class Draft:
         text, changed = self.request.text, [(gap, words) for gap in self.gaps if (words := self.words(gap)) != gap.old]
         # A dropped word takes the space after it along.
         fills = [Edit(gap.start, gap.end + (not words), words, "fill") for gap, words in changed]
-        return text.lang.with_fills(text, self.base, fills) if fills else self.base
+        return text.lang.with_fills(text, self.base, fills, repairs=not self._is_literal) if fills else self.base

@@ -12,12 +12,10 @@ from .draft import Draft
 
 
 def fill_variants(
-    requests: Sequence[Request[Source]], fill: Callable[[list[Draft]], None], *, links_repeats: bool = True
+    requests: Sequence[Request[Source]], fill: Callable[[list[Draft]], None], *, is_literal: bool = False
 ) -> list[list[Candidate]]:
     found: list[dict[str, tuple[float, Candidate]]] = [{} for _ in requests]
-    drafts = {
-        i: Draft(request, links_repeats=links_repeats) for i, request in enumerate(requests) if request.so_far.gaps
-    }
+    drafts = {i: Draft(request, is_literal=is_literal) for i, request in enumerate(requests) if request.so_far.gaps}
     while drafts:
         fill(list(drafts.values()))
         unfinished = {}
@@ -29,7 +27,7 @@ def fill_variants(
             if not variants or (text not in variants and any(gap.fill for gap in draft.leaders)):
                 variants[text] = (sum(gap.worth for gap in draft.leaders), candidate)
                 if len(variants) < request.settings.n_variants:
-                    unfinished[index] = _next_draft(draft, len(variants), links_repeats)
+                    unfinished[index] = _next_draft(draft, len(variants), is_literal)
         drafts = unfinished
     return [
         [candidate for _, candidate in sorted(variants.values(), key=lambda v: (v[1].is_sampled, -v[0]))]
@@ -38,11 +36,11 @@ def fill_variants(
     ]
 
 
-def _next_draft(previous: Draft, number: int, links_repeats: bool) -> Draft:
+def _next_draft(previous: Draft, number: int, is_literal: bool) -> Draft:
     request = previous.request
     # Seeded by the text as well, so that a result doesn't depend on its place in a batch.
     seeds = [request.settings.seed, number, zlib.crc32(request.text.string.encode())]
-    draft = Draft(request, numpy.random.default_rng(seeds), links_repeats=links_repeats)
+    draft = Draft(request, numpy.random.default_rng(seeds), is_literal=is_literal)
     for gap, earlier in zip(draft.leaders, previous.leaders, strict=True):
         gap.spent = earlier.spent | ({earlier.fill.words, *earlier.fill.words.split()} if earlier.fill else set())
     return draft

@@ -126,11 +126,11 @@ def with_any_article(before: str) -> str:
     return _INDEFINITE.sub("the ", before)
 
 
-def with_fills(text: Text, edits: Sequence[Edit], fills: Sequence[Edit]) -> list[Edit]:
+def with_fills(text: Text, edits: Sequence[Edit], fills: Sequence[Edit], *, repairs: bool = True) -> list[Edit]:
     """Sorted edits, with fills and the repairs that those need. A fill wins over an earlier repair of its place."""
     filled = Ranges(fill[:2] for fill in fills)
     merged = [edit for edit in edits if not filled.overlaps(*edit[:2])] + list(fills)
-    for repair in (repair for fill in fills for repair in _repairs(text, fill)):
+    for repair in (repair for fill in fills if repairs for repair in _repairs(text, fill)):
         clashes = any(_clash(repair, edit) for edit in merged)
         merged += [] if clashes or text.fixed.overlaps(*repair[:2]) else [repair]
     return mend_seams(text, sorted(merged))

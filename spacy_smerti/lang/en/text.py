@@ -12,7 +12,7 @@ from ...core.edits import Edit, EditKind, Offsets, Ranges
 from ...core.swaps import find_words
 from ...core.tokens import offsets
 from .casing import Case, style_around
-from .inflection import is_plural
+from .inflection import is_mass, is_plural
 from .lexicon import FUNCTION_WORDS, NEGATIONS, look_up
 from .phrases import KIND_OF_TAG, Kind, likeliest_kind
 
@@ -115,6 +115,8 @@ class Text:
             and (token.is_lower or (token.is_upper and len(token) > 3) or self._opens(token))
         )
         if tag and not (false_name and token.ent_type_ not in ("PERSON", "GPE")):
+            if tag == "NNS" and is_mass(lower) and not is_plural(lower):
+                return "NN"
             return "NNS" if tag == "NN" and is_plural(lower) and known else tag
         if not token.text.replace("-", "").isalpha() or len(lower) > 40:
             return tag

@@ -2,7 +2,7 @@
 
 import pytest
 
-from spacy_smerti.engines.masked_lm import rivals
+from spacy_smerti.engines.causal_lm import proposing
 from spacy_smerti.lang.en.lexicon import NEGATIONS
 from spacy_smerti.models.protocol import TrainableModel
 
@@ -20,14 +20,36 @@ def fills(doc):
 @pytest.mark.parametrize(
     ("text", "entity", "expected"),
     [
-        ("The pizza was hot and the crust was perfect.", "sushi", "The sushi was hot and the rice was perfect."),
         ("It's sunny, so I need sunscreen.", "rainy", "It's rainy, so I need an umbrella."),
-        ("We ordered pizza with extra cheese.", "sushi", "We ordered sushi with extra rice."),
+        ("The office is in Ottawa, the capital of Canada.", "Norway", "The office is in Oslo, the capital of Norway."),
+        ("A snake slithered across the path.", "rabbit", "A rabbit hopped across the path."),
+        ("My feet stay warm in these slippers.", "mittens", "My hands stay warm in these mittens."),
+        ("We booked a flight to Madrid.", "hotel", "We booked a hotel in Madrid."),
         ("My sister plays the violin in an orchestra.", "trumpet", "My sister plays the trumpet in an orchestra."),
+        ("The cookies were too sweet.", "ice cream", "The ice cream was too sweet."),
     ],
 )
-def test_context_follows_the_entity(exchange, text, entity, expected):
-    assert exchange(text, entity)._.replaced == expected
+def test_context_follows_the_entity_and_the_rest_stays(exchange, text, entity, expected):
+    doc = exchange(text, entity)
+    assert doc._.replaced == expected
+    assert doc._.exchange.score > 0.4
+
+
+def test_the_score_falls_for_a_stale_word_and_for_a_wrong_slot(exchange):
+    text = "The pizza had a thin crust, and the waiter was quick."
+    right, wrong = exchange(text, "sushi")._.exchange, exchange(text, "sushi", "waiter")._.exchange
+    stale = exchange("The dog barked at the door.", "cat", mask_rate=0)._.exchange
+    fresh = exchange("The dog slept at the door.", "cat", mask_rate=0)._.exchange
+    assert wrong.score < min(0.2, right.score)
+    assert stale.score < 0.5 < fresh.score
+
+
+def test_an_entity_with_no_place_gets_no_fills_and_is_declined_only_on_request(exchange):
+    text = "Their friendship lasted for more than forty years."
+    doc, declined = exchange(text, "screwdriver"), exchange(text, "screwdriver", min_score=0.5)
+    assert (doc._.exchange.status, fills(doc)) == ("ok", [])
+    assert (declined._.exchange.status, declined._.replaced) == ("no_fit", text)
+    assert declined._.exchange.score == doc._.exchange.score < 0.2
 
 
 @pytest.mark.parametrize(
@@ -38,23 +60,12 @@ def test_an_adjective_goes_before_a_noun_sooner_than_replace_the_sentiment(excha
     assert exchange(text, "spicy", mask_rate=0)._.replaced == expected
 
 
-def test_the_author_of_a_book_becomes_someone_in_a_movie(exchange):
-    assert fills(exchange("The book was great and the author is a genius.", "movie")) in (["director"], ["actor"])
-
-
-def test_a_rival_fill_wins_where_the_whole_passage_is_more_about_the_entity(exchange, monkeypatch):
-    text = "I read this book on the plane, and the author signed every chapter."
-    assert "stove" in fills(exchange(text, "soup", "book", mask_rate=0.8))
-    monkeypatch.setattr(rivals, "N_TRIALS", 0)
-    assert "stove" not in fills(exchange(text, "soup", "book", mask_rate=0.8))
-
-
 def test_unrelated_words_numbers_and_names_stay(exchange):
     doc = exchange("On Tuesday Anna paid $12 for pizza with extra cheese, and parking was easy.", "sushi")
     assert masked_words(doc) == ["cheese"]
 
 
-@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize("preset", ["fast", "paper"])
 def test_a_higher_rate_masks_more_and_never_beyond_itself(exchange, preset):
     rates = (0, 0.1, 0.4, 0.8)
     docs = [exchange(REVIEW, "guitar", "pizza", mask_rate=rate, preset=preset) for rate in rates]
@@ -74,10 +85,14 @@ def test_only_the_paper_preset_masks_sentiment_words(exchange):
     ]
 
 
-def test_a_gap_may_take_several_words_or_a_word_of_several_subwords(nlp, exchange):
-    assert any(" " in words for words in fills(exchange("The pizza came with tomato sauce.", "sushi", "pizza")))
-    words = fills(exchange("The concert was loud and the band played for three hours.", "lecture"))
-    assert max(map(len, nlp.get_pipe("smerti").model.weights.encode([f" {word}" for word in words]))) > 1
+def test_the_rate_is_a_ceiling_and_no_target(exchange):
+    text = "The driver checked my ticket as I boarded the tram."
+    assert exchange(text, "bus", mask_rate=1)._.replaced == text.replace("tram", "bus")
+    assert len(masked_words(exchange(REVIEW, "sushi", mask_rate=0.05))) == 1
+
+
+def test_a_fill_may_have_several_subwords(exchange):
+    assert fills(exchange("At the zoo the pandas spend all day eating bamboo.", "koalas")) == ["eucalyptus"]
 
 
 def test_variants_are_distinct_reproducible_and_run_out(exchange):
@@ -103,7 +118,7 @@ class Stubborn(TrainableModel):
         return [-99.0] * len(placements)
 
 
-@pytest.mark.parametrize("preset", ["default", "fast", "paper"])
+@pytest.mark.parametrize("preset", ["fast", "paper"])
 def test_with_no_good_fill_the_old_words_stay(nlp, exchange, monkeypatch, preset):
     monkeypatch.setattr(nlp.get_pipe("smerti"), "model", Stubborn("stubborn"))
     doc = exchange(REVIEW, "sushi", "pizza", preset=preset)
@@ -111,14 +126,11 @@ def test_with_no_good_fill_the_old_words_stay(nlp, exchange, monkeypatch, preset
     assert doc._.replaced == REVIEW.replace("pizza", "sushi")
 
 
-def test_a_capital_does_not_slip_an_obscenity_into_a_compound(nlp, exchange, monkeypatch):
-    model = nlp.get_pipe("smerti").model
-    guess = model.guess
-    monkeypatch.setattr(
-        model, "guess", lambda clozes: [[{"Shit": 0.0} | guesses for guesses in gaps] for gaps in guess(clozes)]
-    )
-    (words,) = fills(exchange("The pizza came with tomato sauce.", "sushi", "pizza"))
-    assert "shit" not in words.lower()
+def test_an_infiller_proposes_beside_the_writer_and_under_the_same_guards(nlp, exchange, monkeypatch):
+    guesses = dict.fromkeys(["Shit", "not", "twelve", "wonderful", "pickled ginger"], 0.0)
+    monkeypatch.setattr(nlp.get_pipe("smerti").model, "guess", lambda clozes: [[guesses] for _ in clozes])
+    monkeypatch.setattr(proposing, "_written", lambda places, *_: [[] for _ in places])
+    assert fills(exchange("The pizza came with extra cheese.", "sushi", "pizza")) == ["pickled ginger"]
 
 
 def test_a_fill_never_drops_a_negation(exchange):

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from ..core.candidates import Request
-from ..lang.types import Reading, Slot, Source
-from ..models.space import WordSpace
-from .fitted import Features
-from .passages import Passage
-from .staleness import FLOOR
+from ...core.candidates import Request
+from ...judges.fitted import Features
+from ...lang.types import Reading, Slot, Source
+from ...models.space import WordSpace
 
 
 @dataclass
@@ -44,11 +42,6 @@ def described_choices(requests: Sequence[Request[Source]], space: WordSpace) -> 
             choice.features["head_similarity"] = float(space.vector(old) @ space.vector(new))
             choice.features["commonness_gap"] = lang.look_up(old).log_frequency - lang.look_up(new).log_frequency
     return groups
-
-
-def sibling_features(passage: Passage, log_probability: float) -> Features:
-    rarest = min((passage.text.lang.look_up(word).log_frequency for word in passage.old.lower().split()), default=0.0)
-    return {"sibling": max(log_probability, 1.5 * FLOOR), "old_commonness": rarest}
 
 
 def _choices(request: Request[Source], find: Finder) -> list[Choice]:

@@ -1,0 +1,35 @@
+import pytest
+import spacy
+
+from spacy_smerti.core.edits import Edit, splice
+from spacy_smerti.lang import grammar_for
+
+ENGLISH = grammar_for("en")
+
+
+@pytest.fixture(scope="module")
+def read():
+    nlp = spacy.load("en_core_web_sm")
+    return lambda text: ENGLISH.read([nlp(text)])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "expected"),
+    [
+        ("The noodles were soft.", "noodles", "rice", "The rice was soft."),
+        ("This knife is dirty.", "knife", "chopsticks", "These chopsticks are dirty."),
+        ("I need sunscreen.", "sunscreen", "umbrella", "I need an umbrella."),
+        ("He fixed it with a hammer.", "hammer", "wood", "He fixed it with wood."),
+    ],
+)
+def test_grammar_is_repaired_after_a_fill(read, text, old, new, expected):
+    fill = Edit(text.index(old), text.index(old) + len(old), new, "fill")
+    assert splice(text, ENGLISH.with_fills(read(text), [], [fill])) == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "is_allowed"),
+    [("rice", True), ("never", False), ("twelve", False), ("shit", False), ("masterpiece", False), ("Tokyo", False)],
+)
+def test_a_fill_brings_no_negation_number_obscenity_verdict_or_name(word, is_allowed):
+    assert ENGLISH.may_fill(word, "crust", "NN", False) == is_allowed
