@@ -45,7 +45,10 @@ def classes(wordnet, word: str) -> Iterator[str]:
         yield "thing"
     if named and named[0].instance_hypernyms() and int(named[0].lexname()) in PLACES:
         yield "place"
-    is_people = any(int(sense.lexname()) == PEOPLE or ancestors(sense) & PEOPLES for sense in named if sense in kinds)
+    # A "Speaker" and a "Fish" are people too, but those are seldom what the word means; "white" often is.
+    titled = [sense for sense in named if sense in kinds and word.title() in sense.lemma_names()]
+    usual = titled if wordnet.synsets(word, "a") or not common else []
+    is_people = any(int(sense.lexname()) == PEOPLE or ancestors(sense) & PEOPLES for sense in usual)
     is_adjective = any(word.title() in sense.lemma_names() for sense in wordnet.synsets(word, "a"))
     if is_people or is_adjective or (kinds and ancestors(kinds[0]) & BELIEVERS):
         yield "group"

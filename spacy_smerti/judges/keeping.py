@@ -18,7 +18,7 @@ FOLLOWING = 3
 # The most nats that a fall counts for: past this a text is garbled however far it fell.
 MAX_FALL = 25.0
 # Taken off the log odds, since a bad row that is trusted costs a user more than a good one that is checked.
-CAUTION = 0.5
+CAUTION = 1.0
 
 
 class KeepingJudge:
