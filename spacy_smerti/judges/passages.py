@@ -1,5 +1,6 @@
 """A text in stretches of bounded length, so that time is linear in its length, and the questions to ask of each."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from ..models.causal_lm import Query
 # Sentences are read together up to this many tokens: context against time.
 MAX_TOKENS = 60
 MAX_TOPIC_LENGTH = 200
+# A model is shown only the start of a run of characters that is longer than any word.
+_OVERLONG = re.compile(r"(\S{30})\S+")
 
 
 class Passage(NamedTuple):
@@ -30,7 +33,7 @@ class Passage(NamedTuple):
         """Some of it as edited, with ordinary spacing. Words inserted at a boundary go with what follows."""
         start, end = self.span.start_char if start is None else start, self.span.end_char if end is None else end
         within = [edit for edit in self.edits if start <= edit.start < end and edit.end <= end]
-        return self.text.lang.tidy(splice(self.text.string, within, start, end))
+        return self.text.lang.tidy(_OVERLONG.sub(r"\1", splice(self.text.string, within, start, end)))
 
     @property
     def original(self) -> "Passage":
@@ -67,8 +70,8 @@ class Passage(NamedTuple):
 
     def through(self, where: Offsets, n_tokens: int) -> Offsets:
         """From the start of some words to so many tokens after them, without cutting an edit."""
-        last = min(span_at(self.span.doc, where).end + n_tokens, self.span.end) - 1
-        end = max(where[1], offsets(self.span.doc[last])[1])
+        ends = [offsets(token)[1] for token in self.span if token.idx >= where[1]][:n_tokens]
+        end = max([where[1], *ends])
         return where[0], max([end, *(edit.end for edit in self.edits if edit.start < end)])
 
     def holds(self, where: Offsets) -> bool:

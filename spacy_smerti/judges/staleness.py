@@ -70,7 +70,10 @@ def _likelihood_queries(suspect: Suspect) -> list[Query]:
 def _untouched(passage: Passage) -> list[Token]:
     text = passage.text
     edited = Ranges(e[:2] for e in passage.edits if e.kind != "grammar" or not e.text)
-    free = (token for token in passage.span if token.is_alpha and text.is_free(token))
+    free = [token for token in passage.span if token.is_alpha and text.is_free(token)]
+    if passage.old.islower() and passage.new.islower() and not text.string.islower():
+        # Paris belongs to France, but to no hotel or wine.
+        free = [token for token in free if not text.lang.is_place_or_person(text, token)]
     return [token for token in free if text.lang.is_rewritable(text, token) and not edited.overlaps(*offsets(token))]
 
 

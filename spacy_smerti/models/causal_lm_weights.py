@@ -11,8 +11,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from .int8 import has_int8, use_int8
 from .prefix_tree import ATTENTION, CAPACITY, Ids, PrefixTree
 
-# How far a log probability may be moved by rounding alone.
-ROUNDING = 0.5
+# How far rounding may move log probabilities on average, when a text shares its row.
+PACKING = 0.01
 
 
 class CausalLMWeights:
@@ -52,11 +52,10 @@ class CausalLMWeights:
         """Whether texts may share a row. A model that mixes tokens outside attention has to read each alone."""
         if not self.network.is_backend_compatible() and self.network.config.model_type != "gpt2":
             return False
-        rows, usual = [[10, 11, 12, 13], [10, 14, 15]], self.network.config._attn_implementation
-        alone = [table[path[-1]].clone() for table, path in PrefixTree(self.network, can_pack=False).run(rows)]
+        row, usual = [10, 14, 15], self.network.config._attn_implementation
         self.network.set_attn_implementation(ATTENTION)
-        packed = [table[path[-1]].clone() for table, path in PrefixTree(self.network).run(rows)]
-        if (alone[-1] - packed[-1]).abs().mean() < ROUNDING:
+        alone, packed = (_last_line(PrefixTree(self.network), rows) for rows in ([row], [[10, 11, 12, 13], row]))
+        if (alone - packed).abs().mean() < PACKING:
             return True
         self.network.set_attn_implementation(usual)
         return False
@@ -74,3 +73,8 @@ class CausalLMWeights:
             if self._tree.device != self.network.device:
                 self._tree = PrefixTree(self.network, can_pack=self._can_pack)
             yield from self._tree.run(rows)
+
+
+def _last_line(tree: PrefixTree, rows: Sequence[Ids]) -> torch.Tensor:
+    *_, (table, path) = tree.run(rows)
+    return table[path[-1]].float()

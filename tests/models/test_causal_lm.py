@@ -63,7 +63,9 @@ def test_any_kind_of_model_gives_the_probabilities_of_an_ordinary_pass(tiny_caus
         torch.manual_seed(0)
         transformers.AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
-    assert CausalLM(str(tmp_path)).score(QUERIES) == pytest.approx([plainly(tmp_path, q) for q in QUERIES], abs=0.03)
+    model = CausalLM(str(tmp_path))
+    assert model.weights._can_pack == (family in ("llama", "gpt2"))
+    assert model.score(QUERIES) == pytest.approx([plainly(tmp_path, q) for q in QUERIES], abs=0.03)
 
 
 def test_integers_stay_near_the_probabilities_of_an_ordinary_pass(tiny_causal_lm):

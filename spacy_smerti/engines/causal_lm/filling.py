@@ -34,9 +34,10 @@ class Thread:
 
     def place(self, gap: Gap) -> Place:
         text, passage = self.passage.text, self.passage
-        # The entity may be repeated, as in "the drill drills", but no other word.
         words = [*(token.lower_ for token in passage.span), *gap.spent, *passage.old.lower().split()]
         words += [word for other in self.gaps if other.fill for word in other.fill.words.lower().split()]
+        # A verb may echo the entity, as in "the drill drills", but a noun that did so would be mere stuffing.
+        words += [passage.new.lower()] * (text.kind(gap.head) == "noun")
         barred = frozenset(lemma for word in words for lemma in (*text.lang.look_up(word).lemmas, text.lang.stem(word)))
         return Place(passage, span_at(text.doc, (gap.start, gap.end)), barred)
 

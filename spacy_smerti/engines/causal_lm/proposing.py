@@ -74,6 +74,10 @@ class Place(NamedTuple):
         may_fill = self.lang.may_fill(word, self.span[-1].text, self.tag, self.is_name and not self.span.text.islower())
         return may_fill and self.barred.isdisjoint([*lemmas, self.lang.stem(word.lower())])
 
+    def allows_phrase(self, words: str) -> bool:
+        *modifiers, head = words.split()
+        return self.allows(head) and all(self.lang.may_fill(word, head, "", self.is_name) for word in modifiers)
+
 
 @dataclass
 class Proposal:
@@ -134,7 +138,7 @@ def _cloze(place: Place, wanted: Sequence[str]) -> Cloze:
 
 def _guessed(place: Place, guesses: Guesses) -> list[str]:
     spelt = (place.spelt(guess) for guess in sorted(guesses, key=lambda guess: -round(guesses[guess], 3)))
-    return list(islice((words for words in spelt if words and all(map(place.allows, words.split()))), N_GUESSED))
+    return list(islice((words for words in spelt if words and place.allows_phrase(words)), N_GUESSED))
 
 
 def _written(places: Sequence[Place], writer: CausalLM, space: WordSpace) -> list[list[str]]:

@@ -11,8 +11,9 @@ from ...core.edits import Edit, Ranges
 from ...core.tokens import offsets, span_at
 from .inflection import is_plural
 from .lexicon import CACHED_WORDS, FUNCTION_WORDS, NEGATIONS, carries_sentiment, is_offensive, look_up, valence
+from .opposites import senses
 from .phrases import Reading, suits_tag
-from .placing import place
+from .placing import is_object, place
 from .seams import mend_seams
 from .slots import Slot
 from .text import QUANTITY_LABELS, Text
@@ -32,7 +33,8 @@ def is_rewritable(text: Text, token: Token) -> bool:
     if not text.is_content(token) or text.kind(token) == "adverbial" or not token.is_ascii:
         return False
     is_quantity = token.ent_type_ in QUANTITY_LABELS and (token.dep_ == "npadvmod" or not _is_unit(token))
-    is_verdict = abs(valence(token.lower_)) >= VERDICT and text.kind(token) != "noun"
+    is_praise_or_blame = any(sense.tag == "JJ" and not sense.is_weak for sense in senses().get(token.lower_, ()))
+    is_verdict = (is_praise_or_blame or abs(valence(token.lower_)) >= VERDICT) and text.kind(token) != "noun"
     return not (is_quantity or is_verdict or text.is_hyphenated(token))
 
 
@@ -50,6 +52,10 @@ def is_plain_word(text: Text, token: Token) -> bool:
 def _is_negated(text: Text, token: Token) -> bool:
     # "Doesn't work" and "can't wait" owe their sentiment to the verb.
     return text.kind(token) != "noun" and not NEGATIONS.isdisjoint(text.lower[max(0, token.i - 2) : token.i])
+
+
+def is_place_or_person(text: Text, token: Token) -> bool:
+    return token.ent_type_ in ("GPE", "LOC", "PERSON") and text.is_name(token)
 
 
 def is_proper(text: Text, token: Token) -> bool:
@@ -106,6 +112,8 @@ def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
         return False
     if is_name or word != lower:
         return is_name
+    if not tag:
+        return bool(tags)
     if tag.startswith("NN"):
         return not tags or suits_tag(lower, "NN") or suits_tag(lower, "NNS") or (tag in tags and "VBG" not in tags)
     return suits_tag(lower, "VB" if tag == "VBP" else tag) or (tag[:2] in ("VB", "JJ") and tag in tags)
@@ -117,7 +125,7 @@ def openings(text: Text, span: Span, before: str) -> list[str]:
     if present := _INDEFINITE.search(before):
         stem, article = before[: present.start()], present[0][0]
         return [f"{stem}{article} ", f"{stem}{article}n ", *[stem] * (text.kind(head) == "noun" and bool(stem))]
-    is_bare = text.tags[head.i] == "NN" and head.dep_ in ("dobj", "pobj") and head.left_edge.i >= span.start
+    is_bare = text.tags[head.i] == "NN" and is_object(head) and head.left_edge.i >= span.start
     return [before, *(f"{before}{article} " for article in ("a", "an") if is_bare and head.is_lower)]
 
 

@@ -65,6 +65,7 @@ class English:
     is_thing = staticmethod(identities.is_thing)
     is_rewritable = staticmethod(gaps.is_rewritable)
     is_plain_word = staticmethod(gaps.is_plain_word)
+    is_place_or_person = staticmethod(gaps.is_place_or_person)
     is_proper = staticmethod(gaps.is_proper)
     describe_word = staticmethod(gaps.describe_word)
     tied_to = staticmethod(gaps.tied_to)

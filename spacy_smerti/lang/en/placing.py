@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from spacy.tokens import Token
+
 from ...core.edits import Edit
 from .agreement import agree_determiners, agree_possessive, agree_verbs, delete, modifiers
 from .casing import apply_case, like
@@ -87,6 +89,12 @@ def _noun_repairs(text: Text, slot: Slot, reading: Reading, words: str) -> Itera
     yield from agree_pronouns(text, head, pronouns_for(reading.head.lower(), plural=plural, is_name=reading.is_name))
 
 
+def is_object(noun: Token) -> bool:
+    """The parser often takes a bare noun straight after its verb for an adverb."""
+    follows_verb = noun.head.pos_ == "VERB" and noun.head.i + 1 == noun.i and noun.dep_ != "npadvmod"
+    return noun.dep_ in ("dobj", "pobj") or follows_verb
+
+
 def _missing_article(text: Text, slot: Slot) -> Iterator[Edit]:
     """ "I need sunscreen" becomes "I need a coat". A text that leaves out its own articles is left so."""
     head, before = slot.head, modifiers(text, slot)
@@ -95,6 +103,6 @@ def _missing_article(text: Text, slot: Slot) -> Iterator[Edit]:
     first = before[0] if before else slot.span[0]
     if has_determiner or is_telegraphic or text.case_at(first) in ("title", "upper") or not text.is_free(first):
         return
-    if head.dep_ in ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "poss"):
+    if head.dep_ in ("nsubj", "nsubjpass", "attr", "poss") or is_object(head):
         is_known = head.dep_.startswith("nsubj") or text.is_name(head) or head.head.lower_ == "of"
         yield Edit(first.idx, first.idx, "the " if is_known else "a ", "grammar")

@@ -36,11 +36,11 @@ def test_context_follows_the_entity_and_the_rest_stays(exchange, text, entity, e
 
 
 def test_the_score_falls_for_a_stale_word_and_for_a_wrong_slot(exchange):
-    text = "The pizza had a thin crust, and the waiter was quick."
+    text = "The pizza was cheap, and the waiter was quick."
     right, wrong = exchange(text, "sushi")._.exchange, exchange(text, "sushi", "waiter")._.exchange
     stale = exchange("The dog barked at the door.", "cat", mask_rate=0)._.exchange
     fresh = exchange("The dog slept at the door.", "cat", mask_rate=0)._.exchange
-    assert wrong.score < min(0.2, right.score)
+    assert wrong.score < 0.5 < right.score
     assert stale.score < 0.5 < fresh.score
 
 
