@@ -15,6 +15,7 @@ from spacy_smerti import Candidate, Edit
 from spacy_smerti.cli import main
 from spacy_smerti.jobs import batches, loading
 from spacy_smerti.jobs.driver import Driver
+from spacy_smerti.pipeline.plans import Plan
 
 JOB = ("--pipeline", "toy", "--entity", "tea")
 
@@ -157,7 +158,7 @@ def test_writer_replaces_the_name_in_a_pipelines_block(smerti, toy):
 
     pipe = toy.get_pipe("smerti")
     toy.get_pipe_config("smerti")["writer"] = {"@misc": "tests.Named.v1", "name": "own", "suffix": "!"}
-    pipe.models["writer"], pipe.plan = named("own", "!"), lambda settings: (Signing(), None)
+    pipe.models["writer"], pipe.plan = named("own", "!"), lambda settings: Plan(Signing(), None, pipe.models)
     assert smerti("soup 1", *JOB).out == "own! soup 1\n"
     assert smerti("soup 1", *JOB, "--writer", "other").out == "other! soup 1\n"
     del pipe.models["writer"]

@@ -36,8 +36,9 @@ class Thread:
         text, passage = self.passage.text, self.passage
         words = [*(token.lower_ for token in passage.span), *gap.spent, *passage.old.lower().split()]
         words += [word for other in self.gaps if other.fill for word in other.fill.words.lower().split()]
-        # A verb may echo the entity, as in "the drill drills", but a noun that did so would be mere stuffing.
-        words += [passage.new.lower()] * (text.kind(gap.head) == "noun")
+        # Another part of speech may echo the entity, as in "the drill drills", but its own would be mere stuffing.
+        if any(text.kind(mention.root) == text.kind(gap.head) for mention in passage.mentions):
+            words.append(passage.new.lower())
         barred = frozenset(lemma for word in words for lemma in (*text.lang.look_up(word).lemmas, text.lang.stem(word)))
         return Place(passage, span_at(text.doc, (gap.start, gap.end)), barred)
 

@@ -40,7 +40,7 @@ def test_the_score_falls_for_a_stale_word_and_for_a_wrong_slot(exchange):
     right, wrong = exchange(text, "sushi")._.exchange, exchange(text, "sushi", "waiter")._.exchange
     stale = exchange("The dog barked at the door.", "cat", mask_rate=0)._.exchange
     fresh = exchange("The dog slept at the door.", "cat", mask_rate=0)._.exchange
-    assert wrong.score < 0.5 < right.score
+    assert wrong.score < right.score / 2
     assert stale.score < 0.5 < fresh.score
 
 

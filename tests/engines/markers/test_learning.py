@@ -12,6 +12,7 @@ from spacy_smerti import Candidate, SmertiError
 from spacy_smerti.lang.en.grammar import GRAMMAR
 from spacy_smerti.models.attributes.markers import Markers
 from spacy_smerti.models.attributes.protocol import Labelled
+from spacy_smerti.pipeline.plans import Plan
 
 FRAMES = {
     "past": ["The {} was late.", "We liked the {}.", "The {} came at night."],
@@ -76,7 +77,7 @@ def test_the_score_is_that_of_the_pipes_own_engine(tenses, monkeypatch):
             return [[Candidate(status="not_turned")] for _ in requests]
 
     pipe = tenses.get_pipe("attribute_rewriter")
-    monkeypatch.setattr(pipe, "plan", lambda settings: (Refusing(), None))
+    monkeypatch.setattr(pipe, "plan", lambda settings: Plan(Refusing(), None, pipe.models))
     scores = pipe.score(as_examples(tenses, LABELLED[::10]))
     assert (scores["attribute_acc"], scores["rewrite_turned"]) == (1, 0)
 
