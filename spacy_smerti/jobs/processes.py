@@ -8,6 +8,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
+from concurrent import futures
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 # Batches read ahead for each worker: more ride out a slow batch, and hold more rows in memory.
 _READ_AHEAD = 2
+_NUDGE_SECONDS = 2
 # In a worker, what it does with each batch.
 _work: Work
 
@@ -43,11 +45,17 @@ def in_processes(work: Work, batches: Iterable[Batch], *, count: int) -> Generat
             pool = new_pool()
             return submit(batch)
 
+    def result_of(future: Future[Path]) -> Path:
+        while not futures.wait([future], _NUDGE_SECONDS).done:
+            # The pool misses the death of the worker that it started last, until it is given more work.
+            pool.submit(int)
+        return future.result()
+
     def collect(batch: Batch, future: Future[Path]) -> Done:
         # A death fails every batch in the pool. They are tried again one by one, so that only a deadly one is blamed.
         for attempt in range(MAX_ATTEMPTS):
             try:
-                path = (submit(batch) if attempt else future).result()
+                path = result_of(submit(batch) if attempt else future)
             except BrokenProcessPool:
                 continue
             done = pickle.loads(path.read_bytes())
