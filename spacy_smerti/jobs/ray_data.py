@@ -98,4 +98,4 @@ class _Actor:
             return self._work(batch)
         except SmertiError as error:
             # It is meant for the user, so it travels back as a value, free of the worker's traceback.
-            return SmertiError(str(error))
+            return type(error)(str(error))

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
-from ..core.errors import SmertiError
+from ..core.errors import BackendError, SmertiError
 from ..files import Row, RowReader
 from ..files.formats import FORMATS, format_from_name
 from ..files.output_formats import make_writer
@@ -66,6 +66,7 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
         encoding=job.encoding,
         sheet=job.sheet,
     )
+    fix = "" if is_stream(job.output) else " Once that is put right, run the same command with --resume."
     try:
         with ExitStack() as stack:
             reader = stack.enter_context(open_input())
@@ -86,8 +87,9 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
             _drain(stack.enter_context(closing(executor(work, batches))), output, seen, report)
     except BrokenPipeError:
         raise
+    except BackendError as error:
+        raise BackendError(f"{error}{fix}") from error
     except OSError as error:
-        fix = "" if is_stream(job.output) else " Once that is put right, run the same command with --resume."
         name = "standard output" if job.output == STANDARD_STREAM else job.output
         raise SmertiError(f"Can't write {name}: {error.strerror or error}.{fix}") from error
     return output.progress

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..core.candidates import Candidate, Request
-from ..core.errors import SmertiError
+from ..core.errors import BackendError, SmertiError
 from ..core.extensions import requested_settings
 from ..core.results import Result
 from ..core.settings import Settings
@@ -165,6 +165,8 @@ class Component(Pipe):
         """One bad text costs only that text."""
         try:
             return self._finish(starts, settings, plan)
+        except BackendError:
+            raise
         except Exception as error:
             if len(starts) == 1:
                 # spaCy's default handler would raise, so ours stands in until the user sets one.
