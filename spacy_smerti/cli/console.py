@@ -14,7 +14,11 @@ from tqdm import tqdm
 from ..core.segments import visible
 from ..jobs.checkpoint import Progress
 from ..jobs.runner import Reporter
-from ..jobs.task_kinds import EXCHANGING, LOW_SCORE, TaskKind
+from ..jobs.task_kinds import LOW_SCORE
+
+LOW_SCORE_ADVICE = (
+    f"A result that scores so low is likely to be wrong, and --min-score {LOW_SCORE} leaves their texts unchanged."
+)
 
 # In a log file every redrawing of the bar stays, so there it is drawn less often.
 _SECONDS_BETWEEN_LOGGED_BARS = 30
@@ -106,16 +110,11 @@ def progress_bar() -> Iterator[Reporter]:
             bar.close()
 
 
-def low_score_advice(kind: TaskKind) -> str:
-    option = f", and --min-score {LOW_SCORE} leaves their texts unchanged" if kind == EXCHANGING else ""
-    return f"A result that scores so low is likely to be wrong{option}."
-
-
-def say_summary(progress: Progress, kind: TaskKind) -> None:
+def say_summary(progress: Progress) -> None:
     for note, count in progress.notes.items():
         say(f"smerti: warning: {count:,} of the results {note}.")
     counts = ", ".join(f"{count:,} {status}" for status, count in progress.statuses.most_common())
     say(f"Rows read: {progress.rows:,}. Results: {counts or 'none'}.")
     if progress.scores["scored"]:
         low = progress.scores["low"]
-        say(f"Rows that scored under {LOW_SCORE}: {low:,} of {progress.scores['scored']:,}. {low_score_advice(kind)}")
+        say(f"Rows that scored under {LOW_SCORE}: {low:,} of {progress.scores['scored']:,}. {LOW_SCORE_ADVICE}")

@@ -72,7 +72,7 @@ def run_with_progress(job: Job, options: Namespace, results: IO[bytes]) -> None:
     executor = _executor(options)
     with progress_bar() as report:
         progress = run_job(job, executor, report, results)
-    say_summary(progress, job.task.kind)
+    say_summary(progress)
 
 
 def _output_format(options: Namespace) -> str | None:

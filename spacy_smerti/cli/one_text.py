@@ -13,7 +13,7 @@ from ..jobs.paths import check_paths
 from ..jobs.task import Task
 from ..jobs.task_kinds import LOW_SCORE
 from ..review import ReviewPage, render_terminal
-from .console import Terminal, low_score_advice, say, wants_colour
+from .console import LOW_SCORE_ADVICE, Terminal, say, wants_colour
 
 
 def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
@@ -28,7 +28,7 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
     results = [numbered for variants in driver(orders) for numbered in enumerate(variants, 1)]
     for variant, result in results:
         if result.has_low_score:
-            advice = f" {low_score_advice(task.kind)}" if result.status == "ok" else ""
+            advice = f" {LOW_SCORE_ADVICE}" if result.status == "ok" else ""
             say(f"smerti: warning: the result scored {result.shown_score}, under {LOW_SCORE}.{advice}")
         if options.json:
             added = Layout(task, options.prefix).added(result, row, 1, variant, None)

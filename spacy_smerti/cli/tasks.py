@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import IO, Any
 
 from ..core.errors import SmertiError
-from ..core.settings import PRESETS
+from ..core.settings import PRESETS, REWRITE_PRESETS
 from ..files.rows import parse_label, parse_number
 from ..jobs.task import Task
 from ..jobs.task_kinds import EXCHANGING, REWRITING, TaskKind
@@ -35,8 +35,6 @@ def add_commands(commands: Any) -> None:
     add("--similarity-threshold", type=_number, metavar="S", help="how related a word must be to be rewritten")
     presets = "default; best, with a larger model; fast, with a masked LM only; or paper, the published method"
     add("--preset", choices=PRESETS, help=presets)
-    add("--writer", metavar="NAME", help="the causal LM that proposes the new words: a hub name or a folder")
-    add("--min-score", type=_number, metavar="S", help="leave a text unchanged if no result scores this (default: 0)")
     add("--n-variants", type=int, metavar="N", help="the most distinct rewrites to make of each text (default: 1)")
     add("--seed", type=int, metavar="N", help="picks the variants (default: 0)")
     _add_shared_options(parser, add, EXCHANGING)
@@ -46,6 +44,7 @@ def add_commands(commands: Any) -> None:
     add = parser.add_argument_group("the rewrite").add_argument
     to = "positive, negative, or a value that --pipeline was trained on; repeat it for several"
     add("--to", action="append", default=[], metavar="VALUE", help=to)
+    add("--preset", choices=REWRITE_PRESETS, help="default; best, with a larger model; or fast, with a masked LM only")
     _add_shared_options(parser, add, REWRITING)
 
 
@@ -60,6 +59,8 @@ def _add_command(commands: Any, name: str, summary: str, goal: str, kind: TaskKi
 
 
 def _add_shared_options(parser: ArgumentParser, add: Callable, kind: TaskKind) -> None:
+    add("--writer", metavar="NAME", help="the causal LM that proposes the new words: a hub name or a folder")
+    add("--min-score", type=_number, metavar="S", help="leave a text unchanged if no result scores this (default: 0)")
     add("--protect-word", action="append", metavar="WORDS", help="a word or phrase that never changes; repeatable")
     add("--protect-ent", action="append", metavar="LABEL", help="likewise an entity label, such as PERSON")
     add("--protect-span", action="append", metavar="KEY", help="likewise a span group")
@@ -79,9 +80,7 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     if options.gpu_id is not None and options.gpu_id < 0:
         options.gpu_id = None
     goals = _targets(options) if options.kind == REWRITING else read_entities(options)
-    task = Task(
-        options.kind, goals, _settings(options), options.pipeline, options.gpu_id, getattr(options, "writer", None)
-    )
+    task = Task(options.kind, goals, _settings(options), options.pipeline, options.gpu_id, options.writer)
     if options.kind == EXCHANGING:
         task = replace(task, swaps=read_swap_flags(options, goals))
     if options.input is None:

@@ -10,6 +10,7 @@ from typing import Any
 from .errors import SmertiError
 
 PRESETS = ("default", "fast", "paper", "best")
+REWRITE_PRESETS = ("default", "fast", "best")
 PROTECT_KEYS = ("words", "ents", "spans")
 MAX_ENTITY_LENGTH = 200
 MAX_VARIANTS = 100

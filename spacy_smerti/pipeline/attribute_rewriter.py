@@ -10,9 +10,9 @@ from thinc.api import Model
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 from .classifying import SCORE_WEIGHTS, Classifying
-from .defaults import MASK_AND_FILL, Protect, default_settings
+from .defaults import CAUSAL_LM, MASK_AND_FILL, Protect, default_settings
 from .kinds import REWRITE
-from .plans import RewritePlanner
+from .plans import RewritePlanner, reader_of
 from .trainable import TrainableComponent
 
 
@@ -52,12 +52,29 @@ class AttributeRewriter(TrainableComponent):
 
 @Language.factory(
     "attribute_rewriter",
-    default_config={**default_settings("target", "protect"), "engine": None, "judge": None, "model": MASK_AND_FILL},
+    default_config={
+        **default_settings("target", "protect", "preset", "min_score"),
+        "engine": None,
+        "model": MASK_AND_FILL,
+        "writer": CAUSAL_LM,
+        "judge": CAUSAL_LM,
+    },
     assigns=["doc._.rewrite", "doc._.rewritten"],
     default_score_weights={**SCORE_WEIGHTS},
 )
 def make_attribute_rewriter(
-    nlp: Language, name: str, engine: Any, judge: Any, model: Model, target: str | None, protect: Protect
+    nlp: Language,
+    name: str,
+    model: Model,
+    target: str | None,
+    protect: Protect,
+    preset: str,
+    min_score: float,
+    engine: Any,
+    writer: Model,
+    judge: Any,
 ) -> AttributeRewriter:
-    plan, settings = RewritePlanner(engine, judge), {"target": target, "protect": protect}
-    return AttributeRewriter(nlp, name, REWRITE, plan, {"model": model}, settings, objective=Classifying())
+    models = {"model": model, "writer": writer, "judge": reader_of(judge)}
+    settings = {"target": target, "protect": protect, "preset": preset, "min_score": min_score}
+    plan = RewritePlanner(engine, judge)
+    return AttributeRewriter(nlp, name, REWRITE, plan, models, settings, objective=Classifying())

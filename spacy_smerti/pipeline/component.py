@@ -218,7 +218,9 @@ class Component(Pipe):
 
     def _restore(self, saved: storage.Saved, exclude: Iterable[str]) -> Self:
         self.settings, self._predates_judge = saved.as_typed(self.settings), saved.predates_judge
-        saved.load_into(self._stored(exclude))
+        # Whether a causal LM is used may depend on the other models: a rewriter's labels decide it.
+        for is_causal in (False, True):
+            saved.load_into({k: v for k, v in self._stored(exclude).items() if (k in CAUSAL_BLOCKS) == is_causal})
         return self
 
 

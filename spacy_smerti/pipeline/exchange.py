@@ -5,12 +5,11 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from ..models.architectures import build_causal_lm
 from .component import Component
 from .defaults import CAUSAL_LM, ENCODER, MASKED_LM, Protect, default_settings
 from .infilling import SCORE_WEIGHTS, Infilling
 from .kinds import EXCHANGE, LATER_STEP
-from .plans import ExchangePlanner
+from .plans import ExchangePlanner, reader_of
 from .trainable import TrainableComponent
 
 ASSIGNS = ["doc._.exchange", "doc._.replaced", "doc._.masked", "doc._.variants"]
@@ -32,7 +31,7 @@ def make_entity_replacer(
     preset: str,
     protect: Protect,
 ) -> Component:
-    models = {"encoder": encoder, "language_model": language_model, "judge": _reader(judge)}
+    models = {"encoder": encoder, "language_model": language_model, "judge": reader_of(judge)}
     settings = {"entity": entity, "preset": preset, "protect": protect}
     return Component(nlp, name, EXCHANGE, ExchangePlanner(("choose",), engine), models, settings)
 
@@ -55,7 +54,7 @@ def make_similarity_masker(
         "preset": preset,
         "protect": protect,
     }
-    models = {"encoder": encoder, "judge": _reader(judge)}
+    models = {"encoder": encoder, "judge": reader_of(judge)}
     return Component(nlp, name, LATER_STEP, ExchangePlanner(("mask",), engine), models, settings)
 
 
@@ -76,7 +75,7 @@ def make_infiller(
     min_score: float,
     protect: Protect,
 ) -> TrainableComponent:
-    models = {"encoder": encoder, "model": model, "writer": writer, "judge": _reader(judge)}
+    models = {"encoder": encoder, "model": model, "writer": writer, "judge": reader_of(judge)}
     settings = {"preset": preset, "n_variants": n_variants, "seed": seed, "min_score": min_score, "protect": protect}
     plan = ExchangePlanner(("fill",), engine, judge)
     return TrainableComponent(nlp, name, LATER_STEP, plan, models, settings, objective=Infilling())
@@ -111,7 +110,7 @@ def make_smerti(
         "model": model,
         "writer": writer,
         "language_model": language_model,
-        "judge": _reader(judge),
+        "judge": reader_of(judge),
     }
     settings = {
         "entity": entity,
@@ -125,8 +124,3 @@ def make_smerti(
     }
     plan = ExchangePlanner(("choose", "mask", "fill"), engine, judge)
     return TrainableComponent(nlp, name, EXCHANGE, plan, models, settings, objective=Infilling())
-
-
-def _reader(judge: Any) -> Model:
-    """The engines read with a causal LM even where a judge of the user's own gives the scores."""
-    return judge if isinstance(judge, Model) else build_causal_lm()

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, Protocol
 from thinc.api import Model
 
 from ..core.candidates import Engine, Judge, Models
-from ..core.settings import Settings
+from ..core.errors import SmertiError
+from ..core.settings import REWRITE_PRESETS, Settings
+from ..models.architectures import build_causal_lm
 
 # These blocks are large, so they are saved only where the settings use them.
 CAUSAL_BLOCKS = ("writer", "judge")
@@ -39,27 +41,45 @@ class ExchangePlanner:
         from ..judges.keeping import KeepingJudge
         from ..judges.swapping import SwapJudge
 
-        blocks = [name for name in CAUSAL_BLOCKS if name in models]
-        is_named = any(models[name].source for name in blocks)
-        preset = PRESETS[
-            "fast" if predates_judge and settings.preset == "default" and not is_named else settings.preset
-        ]
+        preset = PRESETS[_preset_name(settings, models, predates_judge)]
         is_judged = "fill" in self.steps and (settings.min_score > 0 or (preset.is_judged and not self.engine))
         ours = SwapJudge(KeepingJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
-        chosen = {name: models[name].or_else(preset.causal_lm) for name in blocks}
-        return Plan(self.engine or preset.engine(self.steps, is_scored=is_judged), judge, {**models, **chosen})
+        engine = self.engine or preset.engine(self.steps, is_scored=is_judged)
+        return Plan(engine, judge, _with_causal_lm(models, preset.causal_lm))
 
 
 @dataclass(frozen=True)
 class RewritePlanner:
     engine: Engine | None = None
-    judge: Judge | None = None
+    # As for an exchange.
+    judge: Any = None
 
     def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
+        from ..engines.presets import PRESETS
         from ..engines.rewriters import REWRITERS
 
-        return Plan(self.engine or REWRITERS[models["model"].name], self.judge, models)
+        if settings.preset not in REWRITE_PRESETS:
+            raise SmertiError(
+                f"The preset {settings.preset!r} is for exchanges. Choose one of: {', '.join(REWRITE_PRESETS)}."
+            )
+        preset = PRESETS[_preset_name(settings, models, predates_judge)]
+        judge = None if isinstance(self.judge, Model | None) else self.judge
+        return Plan(self.engine or REWRITERS[models["model"].name], judge, _with_causal_lm(models, preset.causal_lm))
+
+
+def _preset_name(settings: Settings, models: Models, predates_judge: bool) -> str:
+    is_named = any(models[name].source for name in CAUSAL_BLOCKS if name in models)
+    return "fast" if predates_judge and settings.preset == "default" and not is_named else settings.preset
+
+
+def _with_causal_lm(models: Models, default: str) -> Models:
+    return {**models, **{name: models[name].or_else(default) for name in CAUSAL_BLOCKS if name in models}}
+
+
+def reader_of(judge: Any) -> Model:
+    """The engines read with a causal LM even where a judge of the user's own gives the scores."""
+    return judge if isinstance(judge, Model) else build_causal_lm()
 
 
 def plan_baseline(settings: Settings, models: Models, predates_judge: bool) -> Plan:

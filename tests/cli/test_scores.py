@@ -133,13 +133,16 @@ def test_a_job_begun_before_there_were_scores_is_refused_and_kept(smerti, stoppe
     assert srsly.read_json(path) == state
 
 
-def test_a_rewrite_has_a_score_and_no_min_score(toy, capsys, tmp_path):
+def test_a_rewrite_has_a_score_and_a_min_score(toy, capsys, tmp_path):
     toy.add_pipe("attribute_rewriter", config=TOY)
     (tmp_path / "in.csv").write_text("text\ngood 0.3\n")
     assert main(["rewrite", "--input", str(tmp_path / "in.csv"), "--to", "negative"]) == 0
     out, err = capsys.readouterr()
     assert list(table(out)[0].items())[-1] == ("smerti_score", "0.3")
-    assert "under 0.5: 1 of 1" in err and "--min-score" not in err
+    assert "under 0.5: 1 of 1" in err and "--min-score" in err
+    assert main(["rewrite", "--input", str(tmp_path / "in.csv"), "--to", "negative", "--min-score", "0.5"]) == 0
+    row = table(capsys.readouterr().out)[0]
+    assert (row["rewritten"], row["status"], row["smerti_score"]) == ("good 0.3", "no_fit", "0.3")
 
 
 class Signing:

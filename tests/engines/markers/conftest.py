@@ -4,9 +4,9 @@ import spacy
 
 @pytest.fixture(scope="session")
 def rewriter():
-    """The real default pipeline. Shared, so tests don't alter it."""
+    """The real models under `fast`. Shared, so tests don't alter it."""
     nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("attribute_rewriter")
+    nlp.add_pipe("attribute_rewriter", config={"preset": "fast"})
     return nlp
 
 
