@@ -42,7 +42,10 @@ def add_commands(commands: Any) -> None:
     summary = "Give a text, or each row of a file, another sentiment or other attribute, and keep its content."
     parser = _add_command(commands, "rewrite", summary, "--to VALUE", REWRITING)
     add = parser.add_argument_group("the rewrite").add_argument
-    to = "positive, negative, or a value that --pipeline was trained on; repeat it for several"
+    to = (
+        "positive or negative, or a value that --pipeline was trained on; past, present or future; "
+        "or one of each, as in negative+past. Repeat it for a result toward each"
+    )
     add("--to", action="append", default=[], metavar="VALUE", help=to)
     add("--preset", choices=REWRITE_PRESETS, help="default; best, with a larger model; or fast, with a masked LM only")
     _add_shared_options(parser, add, REWRITING)

@@ -1,7 +1,8 @@
 """Edits to a text, and splicing them in. Results are always made this way, never by joining tokens."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 EditKind = Literal["entity", "fill", "grammar"]
@@ -29,6 +30,36 @@ def splice(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = N
     return "".join([*parts, text[start:end]])
 
 
+def compose(text: str, first: Sequence[Edit], second: Sequence[Edit]) -> list[Edit]:
+    """The edits to `text` that do what `first` does to it, and then `second` to the result. Those that meet merge."""
+    between, growths = splice(text, first), _growths(first)
+    # Edits of both rounds are compared as stretches of the text in between.
+    moved = [
+        (edit.start + growth, edit.start + growth + len(edit.text), edit, True)
+        for edit, growth in zip(first, growths, strict=False)
+    ]
+    groups: list[tuple[Offsets, list[Edit], list[Edit]]] = []
+    for start, end, edit, is_first in sorted([*moved, *((*e[:2], e, False) for e in second)], key=lambda it: it[:2]):
+        is_met = groups and start <= groups[-1][0][1]
+        (left, right), earlier, later = groups.pop() if is_met else ((start, end), [], [])
+        (earlier if is_first else later).append(edit)
+        groups.append(((left, max(right, end)), earlier, later))
+    composed, done = [], 0
+    for (left, right), earlier, later in groups:
+        start, end = left - growths[done], right - growths[done + len(earlier)]
+        done += len(earlier)
+        if not earlier or not later:
+            composed += earlier or [Edit(e.start - left + start, e.end - left + start, *e[2:]) for e in later]
+        elif (words := splice(between, later, left, right)) != text[start:end]:
+            composed.append(Edit(start, end, words, "fill"))
+    return composed
+
+
+def _growths(edits: Sequence[Edit]) -> list[int]:
+    """How much longer the text has become before each edit, and after the last."""
+    return list(accumulate((len(edit.text) - (edit.end - edit.start) for edit in edits), initial=0))
+
+
 class Ranges:
     """Stretches of a text, merged so that asking about an overlap takes logarithmic time."""
 
@@ -49,3 +80,9 @@ class Ranges:
     def covers(self, start: int, end: int) -> bool:
         index = bisect_right(self._ends, start)
         return index < len(self._starts) and self._starts[index] <= start and end <= self._ends[index]
+
+    def after(self, edits: Sequence[Edit]) -> "Ranges":
+        """Where the stretches lie once sorted edits that avoid them are applied."""
+        growths, ends = _growths(edits), [edit.end for edit in edits]
+        shifts = (growths[bisect_right(ends, start)] for start in self._starts)
+        return Ranges((a + shift, b + shift) for a, b, shift in zip(self._starts, self._ends, shifts, strict=True))

@@ -37,6 +37,8 @@ def _key(name: str) -> Any:
 def _get_request(name: str, doc: Doc) -> Any:
     value = doc.user_data.get(_key(name))
     # A copy, so that every change is checked.
+    if name == "target_attribute" and isinstance(value, list | tuple):
+        return list(value)
     return [dict(swap) for swap in value] if name == "swaps" and value else value
 
 
@@ -46,7 +48,10 @@ def _set_request(name: str, setting: str, doc: Doc, value: Any) -> None:
     elif value is not None:
         Settings(**{setting: value})
         # A NumPy scalar from a data frame is not plain data.
-        value = float(value) if name == "mask_rate" else str(value)
+        if isinstance(value, list | tuple):
+            value = tuple(map(str, value)) or None
+        else:
+            value = float(value) if name == "mask_rate" else str(value)
     refuse_entity(requested_settings(doc, EXCHANGE_REQUESTS) | {setting: value})
     doc.user_data[_key(name)] = value
 

@@ -62,7 +62,9 @@ def get_rewrite(doc: Doc) -> Rewrite | None:
     if record is None:
         return None
     edits, labels = _edits(record["edits"]), tuple(record["labels"])
-    return Rewrite(doc, record["status"], record["target"], edits, labels, record.get("score"))
+    target = list(record["target"]) if isinstance(record["target"], list | tuple) else record["target"]
+    attributes = tuple(map(tuple, record.get("attributes", ())))
+    return Rewrite(doc, record["status"], target, edits, labels, record.get("score"), attributes)
 
 
 def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
@@ -70,10 +72,11 @@ def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
     doc.user_data["spacy_smerti.rewrite"] = {
         "format": FORMAT,
         "status": rewrite.status,
-        "target": rewrite.target,
+        "target": tuple(rewrite.target) if isinstance(rewrite.target, list) else rewrite.target,
         "edits": _plain_edits(rewrite),
         "labels": tuple(rewrite.labels),
         "score": _plain_score(rewrite),
+        "attributes": tuple(map(tuple, rewrite.attributes)),
     }
 
 

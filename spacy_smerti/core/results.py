@@ -12,6 +12,7 @@ from .candidates import Candidate
 from .edits import Edit, Offsets, Ranges, splice
 from .markup import fragment, render_row
 from .swaps import Swap
+from .targets import Target, joined
 from .tokens import is_word, offsets, span_at
 
 MASK = "[mask]"
@@ -127,23 +128,32 @@ def with_spans(doc: Doc, swaps: Iterable[Swap]) -> list[Swap]:
 class Rewrite(Result):
     doc: Doc = field(repr=False)
     status: str
-    target: str | None = None
+    # A list where several attributes were asked for.
+    target: Target | None = None
     edits: Sequence[Edit] = ()
-    # All the values of the attribute, the target among them.
+    # All the values of those attributes, the target among them.
     labels: Sequence[str] = ()
     score: float | None = None
+    # With several, the labels of each, in the target's order.
+    attributes: Sequence[Sequence[str]] = field(default=(), repr=False)
 
     @property
     def goal(self) -> str | None:
-        return self.target
+        return joined(self.target)
 
     def to_doc(self) -> Doc:
-        """Categories that name the attribute's values follow the rewrite, in whatever case they are written."""
+        """Categories that name an attribute's values follow the rewrite, in whatever case they are written."""
         doc = super().to_doc()
-        labels = {label.casefold() for label in self.labels}
-        named = [name for name in doc.cats if name.casefold() in labels]
-        if self.status == "ok" and self.target is not None and named:
-            doc.cats.update({name: float(name.casefold() == self.target.casefold()) for name in named})
-            if not any(doc.cats[name] for name in named) and len(named) > 1:
-                doc.cats[self.target] = 1.0
+        if self.status == "ok" and self.target is not None:
+            values = [self.target] if isinstance(self.target, str) else self.target
+            for value, labels in zip(values, self.attributes or [self.labels], strict=False):
+                _set_category(doc.cats, value, labels)
         return doc
+
+
+def _set_category(cats: dict[str, float], value: str, labels: Sequence[str]) -> None:
+    folded = {label.casefold() for label in labels}
+    named = [name for name in cats if name.casefold() in folded]
+    cats.update({name: float(name.casefold() == value.casefold()) for name in named})
+    if not any(cats[name] for name in named) and len(named) > 1:
+        cats[value] = 1.0

@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from .errors import SmertiError
+from .targets import Target, joined
 
 PRESETS = ("default", "fast", "paper", "best")
 REWRITE_PRESETS = ("default", "fast", "best")
@@ -26,7 +27,7 @@ class Settings:
     n_variants: int = 1
     seed: int = 0
     protect: Mapping[str, Any] | None = None
-    target: str | None = None
+    target: Target | None = None
     min_score: float = 0.0
 
     @property
@@ -34,8 +35,9 @@ class Settings:
         return (self.instead_of or "").strip()
 
     def __post_init__(self) -> None:
-        for name in ("entity", "instead_of", "target"):
+        for name in ("entity", "instead_of"):
             check_words(name, getattr(self, name))
+        check_words("target", joined(self.target))
         _check_number("mask_rate", self.mask_rate, Real, 0, 1)
         _check_number("min_score", self.min_score, Real, 0, 1)
         if self.similarity_threshold is not None:

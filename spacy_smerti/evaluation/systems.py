@@ -16,7 +16,7 @@ from ..core.settings import PRESETS
 from ..files import Row, parse_number, read_rows
 from ..files.rows import blaming, is_missing
 from ..jobs.driver import Driver
-from ..jobs.labels import match_label, read_label
+from ..jobs.labels import is_known, read_label
 from ..jobs.loading import DEFAULT_PIPELINE
 from ..jobs.task import Task
 from ..jobs.task_kinds import Order, Outcome, TaskKind
@@ -77,7 +77,7 @@ class Pipelines:
         orders = {
             index: Order(own["text"], {name: own.get(name) for name in kind.row_settings})
             for index, own in asked.items()
-            if not driver.labels or match_label(own[kind.goal], driver.labels)
+            if not driver.attributes or is_known(own[kind.goal], driver.attributes)
         }
         found = driver(list(orders.values())) if orders else []
         return {index: variants[0] for index, variants in zip(orders, found, strict=True)}

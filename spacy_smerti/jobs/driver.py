@@ -13,7 +13,7 @@ from ..core.edits import Ranges
 from ..core.errors import SmertiError
 from ..files.docbins import pack_doc, unpack_doc
 from ..pipeline.component import Component
-from .labels import find_label
+from .labels import find_target
 from .loading import ensure_pipes
 from .task_kinds import Order, Outcome, TaskKind
 
@@ -40,7 +40,7 @@ class Driver:
         self._analysis, self._rest = nlp.pipe_names[:index], nlp.pipe_names[index:]
         self._extensions = {setting: extension for extension, setting in first.kind.requests.items()}
         # The only goals that a rewriter knows. An exchange has none, and takes any.
-        self.labels: tuple[str, ...] = tuple(first.labels)
+        self.attributes = getattr(first, "attributes", ())
 
     def __call__(self, orders: Sequence[Order]) -> list[list[Outcome]]:
         """The variants for each order, best first."""
@@ -73,8 +73,8 @@ class Driver:
         for name in order.settings:
             doc._.set(self._extensions[name], None)
         for name, value in order.settings.items():
-            is_label = value and self.labels and name == self._kind.goal
-            doc._.set(self._extensions[name], find_label(value, self.labels) if is_label else value)
+            is_label = value and self.attributes and name == self._kind.goal
+            doc._.set(self._extensions[name], find_target(value, self.attributes) if is_label else value)
         spans = (doc.char_span(*offsets, alignment_mode="expand") for offsets in order.fixed)
         doc.spans[FIXED_SPANS] = [span for span in spans if span is not None]
 

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 from ..core.swaps import Swap, plain_swaps, read_swaps, refuse_entity
+from ..core.targets import Attributes
 from ..files import Row, parse_number
-from .labels import find_label, read_label
+from .labels import find_target, read_target
 from .task_kinds import Order, TaskKind
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Task:
     # The name of a model, in place of the one in the components' block `writer`.
     writer: str | None = None
     # The goals that the pipeline knows, once `with_labels` has asked it.
-    labels: Sequence[str] = ()
+    attributes: Attributes = ()
     # Those that flags gave, for every row.
     swaps: Sequence[Swap] = ()
 
@@ -86,8 +87,8 @@ class Task:
     def with_labels(self) -> Task:
         """Look at the pipeline, so that a wrong target is found before a job starts, or costs only its own row."""
         # On the CPU: only the workers need a GPU.
-        labels = replace(self, gpu_id=None).load().labels
-        return replace(self, goals=[find_label(goal, labels) for goal in self.goals], labels=labels)
+        attributes = replace(self, gpu_id=None).load().attributes
+        return replace(self, goals=[find_target(goal, attributes) for goal in self.goals], attributes=attributes)
 
     def load(self, *, needs_goal: bool = False, keep_docs: bool = False) -> Driver:
         """Load the pipeline. With `needs_goal` no order has one, so the pipeline must have its own."""
@@ -105,8 +106,8 @@ class Task:
 
     def _read(self, row: Row, name: str) -> Any:
         if name == "target":
-            target = read_label(row, name)
-            return find_label(target, self.labels) if target and self.labels else target
+            target = read_target(row)
+            return find_target(target, self.attributes) if target and self.attributes else target
         value = row.get(name)
         if name == "swaps":
             return _parse_swaps(value) if isinstance(value, str) else value

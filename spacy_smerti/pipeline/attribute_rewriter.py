@@ -1,25 +1,36 @@
 """The `attribute_rewriter` component: gives a text another value of an attribute, and keeps its content."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..core.errors import SmertiError
+from ..core.edits import compose
+from ..core.results import Rewrite
 from ..core.settings import Settings
+from ..core.targets import Target, find_values
+from ..lang import grammar_for
 from .classifying import SCORE_WEIGHTS, Classifying
 from .defaults import CAUSAL_LM, MASK_AND_FILL, Protect, default_settings
 from .kinds import REWRITE
-from .plans import RewritePlanner, reader_of
+from .plans import Plan, RewritePlanner, reader_of
 from .trainable import TrainableComponent
+
+if TYPE_CHECKING:
+    from ..lang.types import Source
+
+# The places in `AttributeRewriter.attributes`.
+LEARNT, TENSE = 0, 1
 
 
 class AttributeRewriter(TrainableComponent):
     @property
     def labels(self) -> tuple[str, ...]:
-        """The values of the attribute."""
+        """The values of the model's attribute."""
         return tuple(self.model.labels)
 
     @property
@@ -28,26 +39,71 @@ class AttributeRewriter(TrainableComponent):
         return not self.model.is_at_hand
 
     @property
-    def target(self) -> str | None:
+    def attributes(self) -> tuple[tuple[str, ...], ...]:
+        """The values of each attribute that it knows: the model's, and tense unless the model has learnt that."""
+        tenses = grammar_for(str(self.nlp.lang)).TENSES
+        return (self.labels,) if any(label.casefold() in tenses for label in self.labels) else (self.labels, tenses)
+
+    @property
+    def target(self) -> Target | None:
         return self.settings.target
 
     def check_target(self, target: str) -> str:
-        """The label that `target` names, in any letter case."""
+        """The model's label that `target` names, in any letter case."""
         self.model.load()
-        labels = self.labels
-        matches = [label for label in labels if label.casefold() == target.strip().casefold()]
-        if target not in labels and len(matches) != 1:
-            raise SmertiError(
-                f"{self.name} knows no target {target!r}. Choose one of: {', '.join(labels)}. "
-                "For another attribute, train it on texts with those labels."
-            )
-        return target if target in labels else matches[0]
+        return find_values(target, [self.labels])[LEARNT]
 
     def _start(self, doc: Doc, settings: Settings) -> Any:
         start: Any = super()._start(doc, settings)
         if start.status != "ok":
             return start
-        return replace(start, target=self.check_target(start.target), labels=self.labels)
+        self.model.load()
+        known = self.attributes
+        values = find_values(start.target, known)
+        attributes = tuple(known[index] for index in values)
+        if len(values) == 1:
+            return replace(start, target=next(iter(values.values())), labels=attributes[0])
+        return replace(start, target=list(values.values()), labels=sum(attributes, ()), attributes=attributes)
+
+    def _finish(self, starts: Sequence[Any], settings: Settings, plan: Plan) -> list[Any]:
+        """The model's attribute changes first, since its engine may write in any tense."""
+        values = [find_values(start.goal, self.attributes) for start in starts]
+        asked = [replace(start, target=own[LEARNT]) for start, own in zip(starts, values, strict=True) if LEARNT in own]
+        turned: Any = iter(super()._finish(asked, settings, plan) if asked else ())
+        results = [
+            replace(next(turned), target=start.target) if LEARNT in own else replace(start, status="already_target")
+            for start, own in zip(starts, values, strict=True)
+        ]
+        due = [n for n, own in enumerate(values) if TENSE in own and results[n].status in ("ok", "already_target")]
+        for n, text in zip(due, self._read_results([results[n] for n in due], settings), strict=True):
+            results[n] = _in_tense(results[n], text, values[n][TENSE], settings)
+        return results
+
+    def _read_results(self, results: Sequence[Rewrite], settings: Settings) -> list["Source"]:
+        """Their new texts, parsed. What was protected in the input is protected there."""
+        read = partial(grammar_for(str(self.nlp.lang)).read, annotate=self._tag_and_parse)
+        inputs = read([result.doc for result in results], settings.protect)
+        changed = iter(read(list(self._tag_and_parse(self.nlp.make_doc(r.text) for r in results if r.edits))))
+        texts = [next(changed) if result.edits else text for result, text in zip(results, inputs, strict=True)]
+        for result, old, new in zip(results, inputs, texts, strict=True):
+            new.fixed = old.fixed.after(result.edits)
+        return texts
+
+
+def _in_tense(so_far: Rewrite, text: "Source", tense: str, settings: Settings) -> Rewrite:
+    from ..engines.tense import retense
+
+    candidate, chance = retense(text, tense)
+    if candidate.status != "ok":
+        # A text with no verb to change keeps its new sentiment.
+        return so_far if so_far.status == "ok" else replace(so_far, status=candidate.status)
+    if so_far.status == "ok":
+        score = None if so_far.score is None else so_far.score * chance
+    else:
+        score = chance if settings.preset != "fast" or settings.min_score else None
+    if score is not None and score < settings.min_score:
+        return replace(so_far, status="no_fit", edits=(), score=score)
+    return replace(so_far, status="ok", edits=compose(so_far.doc.text, so_far.edits, candidate.edits), score=score)
 
 
 @Language.factory(
@@ -66,7 +122,7 @@ def make_attribute_rewriter(
     nlp: Language,
     name: str,
     model: Model,
-    target: str | None,
+    target: str | list[str] | None,
     protect: Protect,
     preset: str,
     min_score: float,

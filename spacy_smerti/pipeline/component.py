@@ -21,6 +21,7 @@ from ..core.extensions import requested_settings
 from ..core.results import Result
 from ..core.settings import Settings
 from ..core.swaps import read_swaps
+from ..core.targets import joined
 from ..lang import FOLDERS, grammar_for
 from . import storage
 from .kinds import ResultKind
@@ -145,7 +146,7 @@ class Component(Pipe):
                 self._warn_once(f"{self.name} found no exchange to carry on with. Add entity_replacer before it.")
             return earlier or self.kind.result(doc, "no_entity")
         extension, setting = next(iter(self.kind.requests.items()))
-        goal = " ".join((getattr(self._settings_for(doc, settings), setting) or "").split())
+        goal = " ".join((joined(getattr(self._settings_for(doc, settings), setting)) or "").split())
         swaps = read_swaps(requested_settings(doc, self.kind.requests).get("swaps", ()))
         if not goal and not swaps:
             self._warn_once(

@@ -76,6 +76,19 @@ def test_flags_win_over_a_row_and_each_gives_a_result(rewrite_rows):
     assert found == [(1, "negative", "ok"), (1, "positive", "already_target")]
 
 
+def test_a_flag_or_a_row_may_name_several_attributes(smerti, rewrite_rows):
+    rows = rewrite_rows([{"text": TEXT}], "--preset=fast", "--to=Negative+Present", "--to=negative", "--to=future")
+    assert [row["rewritten_to"] for row in rows] == ["negative+present", "negative", "future"]
+    both, negative, future = (row["rewritten"] for row in rows)
+    assert both == negative.replace("was", "is") and "great" not in both and future == "The food will be great."
+    assert smerti(TEXT, "--preset=fast", "--to=negative+present").out == f"{both}\n"
+    targets = [["negative", "present"], '["negative", "present"]', "['Negative', 'present']", "present + negative"]
+    targets += [[None, "future"], [], ["past", "future"], [["past"]]]
+    rows = rewrite_rows([{"text": TEXT, "target": target} for target in targets], "--preset=fast")
+    assert [row["rewritten"] for row in rows] == [both] * 4 + [future] + [TEXT] * 3
+    assert rows[5]["status"] == "no_target" and "one attribute" in rows[6]["error"] and "list" in rows[7]["error"]
+
+
 def test_a_protected_word_stays(rewrite_rows):
     free, bound = (rewrite_rows([{"text": TEXT}], "--to=negative", *flag)[0] for flag in ([], ["--protect-word=great"]))
     assert "great" in bound["rewritten"] and bound["rewritten"] != free["rewritten"]
@@ -149,6 +162,7 @@ def test_each_command_runs_only_its_own_components_with_their_own_goal(smerti, m
         (["--input", "in.txt", "--output", "out.csv"], "There is no target"),
         ([TEXT, "--to", " "], "--to is empty"),
         ([TEXT, "--to", "angry"], "negative, positive"),
+        ([TEXT, "--to", "negative+positive"], "values of one attribute"),
         (["--input", "in.txt", "--output", "out.csv", "--to", "angry", "--workers", "2"], "negative, positive"),
         ([TEXT, "--to", "negative", "--resume"], "--resume is for files"),
         ([TEXT, "--to", "negative", "--gpu-id", "99"], "GPU 99 can't be used"),

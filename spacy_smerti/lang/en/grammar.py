@@ -23,6 +23,7 @@ from . import (
     opposites,
     phrases,
     prompts,
+    retensing,
     seams,
     sentences,
     sites,
@@ -116,6 +117,8 @@ class English:
     removal = staticmethod(negation.removal)
     other_tenses = staticmethod(tenses.other_tenses)
     instead_of_future = staticmethod(tenses.instead_of_future)
+    in_tense = staticmethod(retensing.in_tense)
+    TENSES = retensing.TENSES
     has_name = staticmethod(sites.has_name)
     open_sites = staticmethod(sites.open_sites)
     suits_site = staticmethod(sites.suits_site)

@@ -1,0 +1,26 @@
+"""Tense, by the grammar's rules: the attribute that every rewriter knows beside its model's."""
+
+from collections.abc import Sequence
+
+from ..core.candidates import Candidate
+from ..core.edits import Edit
+from ..lang.types import Source
+
+# The share of verbs that come out right: see docs/results.md.
+RIGHT_PER_VERB = 0.95
+
+
+def retense(text: Source, tense: str) -> tuple[Candidate, float]:
+    """The text in a tense, and the chance that every verb is right. Protected verbs stay as they are."""
+    verbs = text.lang.in_tense(text, tense)
+    edits: list[Edit] = []
+    for change in sorted(filter(None, verbs)):
+        if _is_free(text, change, edits[-1].end if edits else 0):
+            edits += change
+    if not edits:
+        return Candidate(status="already_target" if verbs and not any(verbs) else "not_turned"), 1.0
+    return Candidate(text.lang.mend_seams(text, edits)), RIGHT_PER_VERB ** sum(map(bool, verbs))
+
+
+def _is_free(text: Source, change: Sequence[Edit], reached: int) -> bool:
+    return reached <= change[0].start and not any(text.fixed.overlaps(edit.start, edit.end) for edit in change)
