@@ -1,6 +1,7 @@
 """Results as the plain data that a `Doc` stores, which msgpack and pickle can carry."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Any
 
 from spacy.tokens import Doc
@@ -11,7 +12,7 @@ from .results import Exchange, Result, Rewrite, with_spans
 from .swaps import Swap
 from .tokens import offsets, span_at
 
-# Format 1 has no scores and no swaps.
+# Format 1 has no scores, no swaps and no digest of the text.
 FORMAT = 2
 Record = dict[str, Any]
 
@@ -44,6 +45,7 @@ def set_exchange(doc: Doc, exchange: Exchange) -> None:
     original, variants = exchange.original, exchange.variants
     doc.user_data["spacy_smerti.exchange"] = {
         "format": FORMAT,
+        "text": _digest(doc),
         "status": exchange.status,
         "entity": exchange.entity,
         "original": None if original is None else offsets(original),
@@ -71,6 +73,7 @@ def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
     _check(doc, rewrite, Rewrite, "rewrite")
     doc.user_data["spacy_smerti.rewrite"] = {
         "format": FORMAT,
+        "text": _digest(doc),
         "status": rewrite.status,
         "target": tuple(rewrite.target) if isinstance(rewrite.target, list) else rewrite.target,
         "edits": _plain_edits(rewrite),
@@ -87,7 +90,12 @@ def _read(doc: Doc, name: str) -> Record | None:
             f"This Doc's {name} is in format {record['format']}, and this version reads up to {FORMAT}. "
             "Upgrade spacy-smerti."
         )
-    return record
+    # `Span.as_doc` copies a record to a part of its text.
+    return None if record is None or ("text" in record and record["text"] != _digest(doc)) else record
+
+
+def _digest(doc: Doc) -> str:
+    return blake2b(doc.text.encode(), digest_size=8).hexdigest()
 
 
 def _check(doc: Doc, result: Result, kind: type[Result], name: str) -> None:

@@ -12,6 +12,7 @@ from spacy.util import filter_spans
 from ..core.edits import Ranges
 from ..core.errors import SmertiError
 from ..files.docbins import pack_doc, unpack_doc
+from ..models.devices import raise_if_device_failed
 from ..pipeline.component import Component
 from .labels import find_target
 from .loading import ensure_pipes
@@ -50,12 +51,14 @@ class Driver:
                 return self._run(orders)
         except SmertiError:
             raise
-        except Exception:
+        except Exception as error:
             # Our own components keep a bad text from costing the others, but the rest of the pipeline may not.
-            if len(orders) > 1:
-                return [self([order])[0] for order in orders]
-            logger.exception("The pipeline failed on the text that starts %r.", orders[0].text[:60])
-            return [[self._kind.outcome(orders[0].text, "error")._replace(doc=orders[0].doc)]]
+            if len(orders) == 1:
+                raise_if_device_failed(error)
+                logger.exception("The pipeline failed on the text that starts %r.", orders[0].text[:60])
+                return [[self._kind.outcome(orders[0].text, "error")._replace(doc=orders[0].doc)]]
+        # Outside the handler, whose traceback holds the memory of the failed batch.
+        return [self([order])[0] for order in orders]
 
     def _run(self, orders: Sequence[Order]) -> list[list[Outcome]]:
         given = [self._make_doc(order) for order in orders]

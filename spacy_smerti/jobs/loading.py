@@ -7,6 +7,7 @@ from spacy.language import Language
 from thinc.api import require_gpu
 
 from ..core.errors import SmertiError
+from ..models.devices import current_device, raise_if_device_failed
 from .task_kinds import REWRITER, REWRITING, STEPS, TaskKind
 
 DEFAULT_PIPELINE = "en_core_web_sm"
@@ -21,6 +22,8 @@ def use_gpu(gpu_id: int | None) -> None:
                 f"GPU {gpu_id} can't be used: {error}. Install spacy-smerti[gpu] and a CUDA build of torch, "
                 "or set --gpu-id (gpu_id in the project) to -1 for the CPU."
             ) from error
+        # Now, as a pipeline that holds a transformer would fail less clearly.
+        current_device()
 
 
 def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
@@ -31,6 +34,7 @@ def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
         raise
     except Exception as error:
         # A pipeline runs its components' own code as it loads, so anything may be raised.
+        raise_if_device_failed(error)
         cause = " ".join(str(error).split())
         raise SmertiError(
             f"The pipeline {name or DEFAULT_PIPELINE!r} can't be loaded: {cause} "

@@ -1,5 +1,6 @@
 """A pretrained causal language model, as a writer or a judge."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,12 @@ class CausalLM(Model[Sequence[Query], list[float]]):
 
     def or_else(self, name: str) -> "CausalLM":
         """This model if it was given a name, and otherwise the one of that name."""
-        return self if self.source else self._defaults.get(name) or self._defaults.setdefault(name, CausalLM(name))
+        if self.source:
+            return self
+        if name not in self._defaults:
+            self._defaults[name] = CausalLM(name)
+            self._defaults[name].shim.target_device = self.shim.target_device
+        return self._defaults[name]
 
     @property
     def weights(self) -> CausalLMWeights:
@@ -55,7 +61,8 @@ class CausalLM(Model[Sequence[Query], list[float]]):
         for index, (table, path) in zip(order, self.weights.run(rows), strict=True):
             context, continuation = encoded[index]
             if continuation:
-                totals[index] = table[list(path[len(context) - 1 :]), continuation].double().sum().item()
+                # Apple's GPU has no doubles.
+                totals[index] = math.fsum(table[list(path[len(context) - 1 :]), continuation].tolist())
         return totals
 
     def next_pieces(self, queries: Sequence[Query], count: int) -> list[dict[str, float]]:

@@ -5,9 +5,9 @@ from threading import Lock
 from typing import Any
 
 import torch
-from thinc.api import get_torch_default_device
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from . import subwords
 from .int8 import has_int8, use_int8
 from .prefix_tree import ATTENTION, CAPACITY, Ids, PrefixTree
 
@@ -16,9 +16,6 @@ PACKING = 0.01
 
 
 class CausalLMWeights:
-    # The layers that multiply in integers keep their weights as they were stored.
-    keeps_precision = True
-
     def __init__(self, source: str) -> None:
         self.tokenizer: Any = AutoTokenizer.from_pretrained(source)
         loaded: Any = AutoModelForCausalLM.from_pretrained(source, output_loading_info=True)
@@ -27,9 +24,11 @@ class CausalLMWeights:
         if report["missing_keys"] or (not getattr(config, "is_decoder", True) and self.tokenizer.mask_token):
             raise ValueError("it is not a causal language model")
         self.max_tokens = min(CAPACITY // 2, getattr(config, "max_position_embeddings", CAPACITY))
-        device = get_torch_default_device()
-        self.network.to(device).eval()
-        if has_int8(device):
+        self._marks_start = subwords.marks_start(self.tokenizer)
+
+    def set_precision(self) -> None:
+        """The layers that multiply in integers keep their weights as they were stored."""
+        if has_int8(self.network.device):
             use_int8(self.network)
         else:
             self.network.float()
@@ -61,11 +60,10 @@ class CausalLMWeights:
         return False
 
     def encode(self, texts: Sequence[str], *, is_start: bool = False) -> list[list[int]]:
-        """Token ids, in which a special token that a user typed is plain text."""
-        if not texts:
-            return []
-        options = {"add_special_tokens": is_start, "split_special_tokens": True, "verbose": False}
-        return self.tokenizer(list(texts), **options).input_ids
+        """The token ids of texts that start a row, or else that follow others."""
+        if self._marks_start and not is_start:
+            return subwords.encode_continuations(self.tokenizer, texts)
+        return subwords.encode(self.tokenizer, texts, add_special_tokens=is_start)
 
     def run(self, rows: Sequence[Ids]) -> Iterator[tuple[torch.Tensor, tuple[int, ...]]]:
         """As `PrefixTree.run`, for one thread at a time."""

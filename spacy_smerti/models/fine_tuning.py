@@ -70,9 +70,8 @@ def _encode(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> tuple[li
     """Inputs with a mask for each subword of each answer, and those subwords. A long text becomes several inputs."""
     rows, answers = [], []
     for exercise in exercises:
-        pieces = weights.encode([piece.rstrip(" ") for piece in exercise.pieces])
-        spaced = zip(exercise.pieces, exercise.answers, strict=False)
-        words = weights.encode([" " * piece.endswith(" ") + answer for piece, answer in spaced])
+        spaced = [" " * weights.is_spaced(exercise.pieces, gap) + word for gap, word in enumerate(exercise.answers)]
+        pieces, (_, *words) = weights.encode_parts([[piece.rstrip(" ") for piece in exercise.pieces], ["", *spaced]])
         parts: list[tuple[list[list[int]], list[list[int]]]] = [([pieces[0]], [])]
         length = len(pieces[0])
         for word, piece in zip(words, pieces[1:], strict=True):

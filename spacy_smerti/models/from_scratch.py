@@ -7,9 +7,11 @@ from typing import Any, ClassVar, Self
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import Optimizer, get_torch_default_device
+from thinc.api import Optimizer
 
 from ..core.errors import SmertiError
+from ..core.locking import MODEL_LOCK
+from .devices import current_device, raise_if_device_failed
 from .learning import Adam
 from .protocol import TrainableModel
 from .vocabulary import Vocabulary
@@ -29,6 +31,7 @@ class FromScratch(TrainableModel):
         super().__init__(name)
         self._make_network, self._vocabulary_size, self._learnt = make_network, vocabulary_size, learnt
         self._vocabulary = Vocabulary([], 0)
+        self._device = current_device()
         self._network: Any = None
         self._adam: Adam | None = None
 
@@ -38,7 +41,10 @@ class FromScratch(TrainableModel):
     def _start(self, vocabulary: Vocabulary, occurrences: list[int], **learnt: Any) -> None:
         network = self._new_network(vocabulary, learnt).eval()
         network.start_from_frequencies(occurrences)
-        self._network, self._vocabulary, self._learnt, self._adam = network, vocabulary, learnt, None
+        self._adopt(network, vocabulary, learnt)
+
+    def _adopt(self, network: Any, vocabulary: Vocabulary, learnt: dict[str, Any]) -> None:
+        self._network, self._vocabulary, self._learnt, self._adam = network.to(self._device), vocabulary, learnt, None
 
     def _read_corpus(self, texts: Iterable[str], split: Callable[[str], list[str]]) -> tuple[Vocabulary, list[int]]:
         vocabulary, occurrences = Vocabulary.build(texts, self._vocabulary_size, split)
@@ -55,10 +61,6 @@ class FromScratch(TrainableModel):
                 f"The {self.name} {self.role} has no weights, as it is not pretrained. "
                 f"Train it with `spacy project run {self.command}`, and load the pipeline that this saves."
             )
-        device = get_torch_default_device()
-        if next(self._network.parameters()).device != device:
-            self._network.to(device)
-            self._adam = None
         return self._network
 
     def finish_update(self, optimizer: Optimizer) -> None:
@@ -80,6 +82,7 @@ class FromScratch(TrainableModel):
             if not is_later and saved["weights"] is not None:
                 self._restore(saved)
         except (ValueError, KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
+            raise_if_device_failed(error)
             raise SmertiError(
                 f"The saved {self.name} {self.role} is damaged, or has another shape than the config gives it "
                 f"({str(error).splitlines()[0] if str(error) else type(error).__name__}). {_LOAD_INTACT}"
@@ -92,10 +95,10 @@ class FromScratch(TrainableModel):
         vocabulary = Vocabulary(saved["spellings"], saved["unknown_words"])
         learnt = {name: saved[name] for name in self._learnt}
         # Building a network draws random weights, which must not move the caller's generator.
-        with torch.random.fork_rng(devices=[]):
+        with MODEL_LOCK, torch.random.fork_rng(devices=[]):
             network = self._new_network(vocabulary, learnt).eval()
         network.load_state_dict(safetensors.torch.load(saved["weights"]))
-        self._network, self._vocabulary, self._learnt, self._adam = network, vocabulary, learnt, None
+        self._adopt(network, vocabulary, learnt)
 
     def to_disk(self, path: Path | str) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)

@@ -33,12 +33,12 @@ class MaskedLM(SavedAsFolder, TrainableModel):
 
     def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
         weights, known = self.weights, self.weights.whole_words(self.lang)
-        pieces = iter(weights.encode([piece.rstrip(" ") for cloze in clozes for piece in cloze.pieces]))
-        rows = [weights.row([next(pieces) for _ in cloze.pieces]) for cloze in clozes]
+        texts = [[piece.rstrip(" ") for piece in cloze.pieces] for cloze in clozes]
+        rows = [weights.row(pieces) for pieces in weights.encode_parts(texts)]
         results: list[list[Guesses]] = [[] for _ in clozes]
         for batch, log_probs in weights.predict(rows):
             gaps = [(index, gap) for index in batch for gap in range(len(clozes[index].wanted))]
-            bare = [not clozes[index].pieces[gap].endswith(" ") for index, gap in gaps]
+            bare = [not weights.is_spaced(clozes[index].pieces, gap) for index, gap in gaps]
             by_word = log_probs[:, known.spaced_ids.to(log_probs.device)]
             if any(bare):
                 unspaced = torch.tensor(bare, device=log_probs.device)
@@ -59,14 +59,11 @@ class MaskedLM(SavedAsFolder, TrainableModel):
         """Reveal each phrase a subword at a time, from the left, with the rest of it masked."""
         weights = self.weights
         texts = [
-            text
+            (before.rstrip(" "), " " * weights.is_spaced([before], 0) + phrase, after)
             for before, phrase, after in placements
-            for text in (before.rstrip(" "), " " * before.endswith(" ") + phrase, after)
         ]
-        encoded = weights.encode(texts)
         rows, steps = [], []
-        for index in range(len(placements)):
-            left, subwords, right = encoded[3 * index : 3 * index + 3]
+        for index, (left, subwords, right) in enumerate(weights.encode_parts(texts)):
             for shown, subword in enumerate(subwords):
                 hidden = len(subwords) - shown
                 rows.append(weights.row([left + subwords[:shown], *[[]] * (hidden - 1), right]))

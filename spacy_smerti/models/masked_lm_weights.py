@@ -9,6 +9,7 @@ from torch.nn.functional import embedding_bag, normalize
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from ..lang.types import Grammar
+from . import subwords
 from .batching import padded_batches
 
 MAX_SUBWORDS = 256
@@ -49,6 +50,7 @@ class MaskedLMWeights:
         last = base.encoder.layer[-1].attention if self.network.config.model_type in BERT_FAMILIES else base
         last.register_forward_hook(_keep_masked_states)
         self.is_uncased = self.tokenizer.tokenize(" The") == self.tokenizer.tokenize(" the")
+        self._marks_start = subwords.marks_start(self.tokenizer)
         self._whole_words: dict[type, WholeWords] = {}
 
     def whole_words(self, lang: Grammar) -> WholeWords:
@@ -76,18 +78,26 @@ class MaskedLMWeights:
             return []
         table = self.network.get_input_embeddings().weight.detach()
         words = {word: row for row, word in enumerate(dict.fromkeys(word for pair in pairs for word in pair))}
-        subwords = self.encode([f" {word}" for word in words])
-        ids = torch.tensor([index for ids in subwords for index in ids], device=table.device, dtype=torch.long)
-        starts = torch.tensor([0, *map(len, subwords[:-1])], device=table.device).cumsum(0)
+        encoded = self.encode([f" {word}" for word in words])
+        ids = torch.tensor([index for ids in encoded for index in ids], device=table.device, dtype=torch.long)
+        starts = torch.tensor([0, *map(len, encoded[:-1])], device=table.device).cumsum(0)
         vectors = normalize(embedding_bag(ids, table, starts) - self.whole_words(lang).centre.to(table.device))
         firsts, seconds = ([words[pair[side]] for pair in pairs] for side in (0, 1))
         return (vectors[firsts] * vectors[seconds]).sum(1).tolist()
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """Subword ids, in which a special token that a user typed is plain text."""
-        if not texts:
-            return []
-        return self.tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
+        return subwords.encode(self.tokenizer, texts)
+
+    def encode_parts(self, texts: Sequence[Sequence[str]]) -> list[list[list[int]]]:
+        """For each text, the subwords that its parts have in the whole. A space between two belongs to the second."""
+        later = [part for text in texts for part in text[1:]]
+        rest = iter(subwords.encode_continuations(self.tokenizer, later) if self._marks_start else self.encode(later))
+        firsts = self.encode([text[0] for text in texts])
+        return [[first, *(next(rest) for _ in text[1:])] for first, text in zip(firsts, texts, strict=True)]
+
+    def is_spaced(self, pieces: Sequence[str], gap: int) -> bool:
+        """Whether the tokenizer reads a space before the word that follows `pieces[gap]`."""
+        return pieces[gap].endswith(" ") or (self._marks_start and gap == 0 and not pieces[0])
 
     def row(self, pieces: Sequence[Sequence[int]]) -> list[int]:
         """One input: the pieces with a mask between each two. Overlong pieces lose their middles."""

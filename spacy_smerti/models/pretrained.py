@@ -1,5 +1,6 @@
 """A Thinc shim for Hugging Face weights: loaded on first use, shared within a process, and saved whole."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,11 +11,13 @@ from weakref import WeakValueDictionary
 import srsly
 import torch
 from huggingface_hub import snapshot_download
-from thinc.api import Shim, get_torch_default_device
+from thinc.api import Shim
 from transformers.utils import logging as hf_logging
 
 from ..core.drafts import drafted
 from ..core.errors import SmertiError
+from ..core.locking import MODEL_LOCK
+from .devices import current_device, raise_if_device_failed
 
 
 class Weights(Protocol):
@@ -24,6 +27,15 @@ class Weights(Protocol):
 
 W = TypeVar("W", bound=Weights)
 
+# Any one of these sets of files will do.
+_WEIGHT_FILES = [{"model.safetensors"}, {"pytorch_model.bin"}]
+_TOKENIZER_FILES = [
+    {"tokenizer.json"},
+    {"vocab.txt"},
+    {"vocab.json", "merges.txt"},
+    *({f"{name}.model"} for name in ("tokenizer", "spiece", "spm", "sentencepiece.bpe")),
+]
+
 _IN_MEMORY: WeakValueDictionary[tuple, Any] = WeakValueDictionary()
 
 
@@ -31,6 +43,7 @@ class PretrainedShim(Shim, Generic[W]):
     def __init__(self, name: str, read: Callable[[str], W]) -> None:
         super().__init__(None)
         self.name = name
+        self.target_device = current_device()
         self._read = read
         self._may_share = True
 
@@ -54,35 +67,39 @@ class PretrainedShim(Shim, Generic[W]):
         folder = Path(source)
         # A folder's files may have been saved anew since they were loaded.
         files = [(str(file.resolve()), file.stat().st_mtime_ns) for file in folder.iterdir()] if folder.is_dir() else []
-        key = (self._read, str(get_torch_default_device()), "" if files else source, *sorted(files))
-        weights = _IN_MEMORY.get(key)
-        if weights is None:
-            weights = _IN_MEMORY[key] = self._load(source)
+        key = (self._read, str(self.target_device), "" if files else source, *sorted(files))
+        with MODEL_LOCK:
+            weights = _IN_MEMORY.get(key)
+            if weights is None:
+                weights = _IN_MEMORY[key] = self._load(source)
         return weights
 
     def _load(self, source: str) -> W:
         folder = _downloaded(source)
         try:
             # Building a network draws from torch's global generator.
-            with _quiet(shows_progress=folder is None), torch.random.fork_rng(devices=[]):
-                weights = self._read(folder or source)
-            if len(weights.tokenizer) <= len(weights.tokenizer.all_special_ids):
-                raise ValueError("its tokenizer files are missing")
+            with MODEL_LOCK, _quiet(shows_progress=folder is None), torch.random.fork_rng(devices=[]):
+                weights: Any = self._read(folder or source)
+                if len(weights.tokenizer) <= len(weights.tokenizer.all_special_ids):
+                    raise ValueError("its tokenizer files are missing")
+                weights.network.to(self.target_device).eval()
+                # Weights that choose their own precision do so once they are on their device.
+                getattr(weights, "set_precision", weights.network.float)()
         except Exception as error:
+            raise_if_device_failed(error)
             cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
             raise SmertiError(
                 f"Can't load the model {source!r}: {cause}. Give the name of a model on huggingface.co (its first "
                 "use needs a network), or a folder that holds its config, tokenizer and weights."
             ) from error
-        if not getattr(weights, "keeps_precision", False):
-            weights.network.to(get_torch_default_device()).float().eval()
         return weights
 
     def to_device(self, device_type: str, device_id: int) -> None:
-        self.own_weights().network.to(f"cuda:{device_id}" if device_type == "gpu" else "cpu")
+        self.target_device = torch.device(f"cuda:{device_id}" if device_type == "gpu" else "cpu")
+        self.own_weights().network.to(self.target_device)
 
     def _write(self, folder: Path | str) -> None:
-        with _quiet():
+        with MODEL_LOCK, _quiet():
             self.weights.network.save_pretrained(folder)
             self.weights.tokenizer.save_pretrained(folder)
 
@@ -90,6 +107,9 @@ class PretrainedShim(Shim, Generic[W]):
         # Written aside first: the weights in memory may be mapped from the files that these replace.
         with drafted(Path(path), replace_folder=True) as draft:
             self._write(draft)
+            # safetensors makes its files for their owner alone, whatever the umask.
+            for file in draft.glob("*.safetensors"):
+                shutil.copymode(draft / "config.json", file)
 
     def from_disk(self, path: str | Path) -> "PretrainedShim[W]":
         if not Path(path).is_dir():
@@ -129,10 +149,14 @@ def _downloaded(name: str) -> str | None:
         return name
     try:
         folder = snapshot_download(name, local_files_only=True, allow_patterns=["config.json"])
+        # A download that was cut short lacks some of its files.
+        files = {file.name for file in Path(folder).iterdir()}
+        indexes = [srsly.read_json(file) for file in Path(folder).glob("*.index.json")]
     except (OSError, ValueError):
         return None
-    has_tokenizer = any(Path(folder, file).exists() for file in ("tokenizer.json", "vocab.txt"))
-    return folder if has_tokenizer and Path(folder, "model.safetensors").exists() else None
+    shards = [set(index["weight_map"].values()) for index in indexes]
+    has_weights = any(needed <= files for needed in [*_WEIGHT_FILES, *shards])
+    return folder if has_weights and any(needed <= files for needed in _TOKENIZER_FILES) else None
 
 
 @contextmanager

@@ -53,7 +53,7 @@ class TrainableModel(Model):
         return grammar_for(self.attrs.get("lang", "xx"))
 
     def load(self) -> None:
-        """Make the weights ready on the current device, or raise a `SmertiError` that says why they can't be."""
+        """Make the weights ready, or raise a `SmertiError` that says why they can't be."""
         raise NotImplementedError
 
     def finish_update(self, optimizer: Optimizer) -> None:

@@ -1,5 +1,6 @@
 """The one component behind every factory: it makes requests, has an engine and a judge answer them, and stores that."""
 
+import inspect
 import logging
 import os
 import sys
@@ -7,6 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -18,12 +20,15 @@ from thinc.api import Model
 from ..core.candidates import Candidate, Request
 from ..core.errors import BackendError, SmertiError
 from ..core.extensions import requested_settings
+from ..core.locking import MODEL_LOCK
 from ..core.results import Result
 from ..core.settings import Settings
 from ..core.swaps import read_swaps
 from ..core.targets import joined
 from ..lang import FOLDERS, grammar_for
+from ..models.devices import raise_if_device_failed
 from . import storage
+from .hosts import Hosts, tag_and_parse
 from .kinds import ResultKind
 from .plans import CAUSAL_BLOCKS, Plan, Planner
 
@@ -34,7 +39,6 @@ BATCH_TEXTS = 128
 BATCH_TOKENS = 10_000
 # Each step builds on what the causal LM has read for the last, so a batch has to fit in what that remembers.
 READ_TOKENS = 200
-ANNOTATORS = ("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "attribute_ruler", "ner")
 
 
 def _use_one_thread() -> None:
@@ -63,8 +67,7 @@ class Component(Pipe):
     ) -> None:
         if nlp.lang not in FOLDERS:
             raise SmertiError(f"{name} handles English only, and this pipeline is {nlp.lang!r}. Use an English one.")
-        self.name = name
-        self.nlp = nlp
+        self._name, self._hosts = name, Hosts(nlp)
         self.vocab = nlp.vocab
         self.models = models
         for node in (node for model in models.values() if isinstance(model, Model) for node in model.walk()):
@@ -75,6 +78,22 @@ class Component(Pipe):
         self._predates_judge = False
         self._warned: set[str] = set()
         self._prepare_process()
+
+    @property
+    def nlp(self) -> Language:
+        return self._hosts.latest
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        # A pipeline renames a component that it takes from another, and gives it no other sign of that.
+        frame = inspect.currentframe()
+        if frame and frame.f_back and isinstance(caller := frame.f_back.f_locals.get("self"), Language):
+            self._hosts.add(caller)
+        self._name = name
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
@@ -90,11 +109,13 @@ class Component(Pipe):
             Component._is_fork_safe = True
 
     def plan(self, settings: Settings) -> Plan:
-        return self._planner(settings, self.models, self._predates_judge)
+        with MODEL_LOCK:
+            return self._planner(settings, self.models, self._predates_judge)
 
     def load_models(self, **overrides: Any) -> None:
         """Load the weights now, and not at first use."""
-        self._loaded(self._overridden(overrides))
+        with MODEL_LOCK:
+            self._loaded(self._overridden(overrides))
 
     def _loaded(self, settings: Settings) -> Plan:
         plan = self.plan(settings)
@@ -115,10 +136,13 @@ class Component(Pipe):
     def predict(self, docs: Iterable[Doc], **overrides: Any) -> list[Result]:
         """The result for each `Doc`, which stays as it is."""
         settings = self._overridden(overrides)
-        starts = [self._start(doc, settings) for doc in docs]
-        live = [start for start in starts if start.status == "ok"]
-        # A model that can't be loaded is no fault of a text, so it is raised.
-        finished = iter(self._finish_each(live, settings, self._loaded(settings)) if live else ())
+        # Before the lock is taken, as reading them may run other components.
+        docs = list(docs)
+        with MODEL_LOCK:
+            starts = [self._start_or_handle(doc, settings) for doc in docs]
+            live = [start for start in starts if start.status == "ok"]
+            # A model that can't be loaded is no fault of a text, so it is raised.
+            finished = iter(self._finish_each(live, settings, self._loaded(settings)) if live else ())
         return [next(finished) if start.status == "ok" else start for start in starts]
 
     def set_annotations(self, docs: Iterable[Doc], results: Iterable[Result]) -> None:
@@ -138,6 +162,16 @@ class Component(Pipe):
         # Swaps travel on the result, from step to step.
         own.pop("swaps", None)
         return replace(settings, **own) if own else settings
+
+    def _start_or_handle(self, doc: Doc, settings: Settings) -> Result:
+        """A bad request is raised, unless the user has set a handler."""
+        try:
+            return self._start(doc, settings)
+        except SmertiError as error:
+            if not hasattr(self, "error_handler"):
+                raise
+            self.error_handler(self.name, self, [doc], error)
+            return self.kind.result(doc, "error")
 
     def _start(self, doc: Doc, settings: Settings) -> Result:
         """The result before any work. Only one whose status is "ok" goes on to the engine."""
@@ -163,13 +197,14 @@ class Component(Pipe):
         return self.kind.result(doc, "ok", swaps[0].new, swaps=swaps) if swaps else self.kind.result(doc, "ok", goal)
 
     def _finish_each(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
-        """One bad text costs only that text."""
+        """One bad text costs only that text, and a batch that the device has no room for is tried text by text."""
         try:
             return self._finish(starts, settings, plan)
         except BackendError:
             raise
         except Exception as error:
             if len(starts) == 1:
+                raise_if_device_failed(error)
                 # spaCy's default handler would raise, so ours stands in until the user sets one.
                 getattr(self, "error_handler", _log_error)(self.name, self, [starts[0].doc], error)
                 return [self.kind.result(starts[0].doc, "error", starts[0].goal)]
@@ -178,9 +213,9 @@ class Component(Pipe):
     def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
         from ..judges.ranking import Variant, select
 
-        texts = grammar_for(str(self.nlp.lang)).read(
-            [start.doc for start in starts], settings.protect, self._tag_and_parse
-        )
+        nlp = self._hosts.of(starts[0].doc)
+        docs = [start.doc for start in starts]
+        texts = grammar_for(str(nlp.lang)).read(docs, settings.protect, partial(tag_and_parse, nlp))
         requests = [
             Request(text, self._settings_for(start.doc, settings), start.goal or "", start.as_candidate())
             for start, text in zip(starts, texts, strict=True)
@@ -188,12 +223,6 @@ class Component(Pipe):
         selected = select(requests, plan.engine.propose(requests, plan.models), plan.judge, plan.models)
         declined = [Variant(Candidate(status=self.kind.declined))]
         return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]
-
-    def _tag_and_parse(self, docs: Iterable[Doc]) -> Iterable[Doc]:
-        for name, component in self.nlp.pipeline:
-            if self.nlp.get_pipe_meta(name).factory in ANNOTATORS:
-                docs = component.pipe(docs)  # type: ignore[attr-defined]
-        return docs
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:

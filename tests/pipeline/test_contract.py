@@ -243,3 +243,47 @@ def test_a_component_is_sourced_from_another_pipeline_and_saved_with_the_new_one
         assert scored(doc) == [(WITH_SUSHI["pizza"], 0.75)]
         assert doc._.rewritten == TEXT.replace("soup", "rice")
         assert doc._.exchange.to_doc().vocab is each.vocab
+
+
+def test_a_bad_request_goes_to_the_error_handler_and_costs_only_its_text(rewriter):
+    nlp, errors = rewriter(), []
+    docs = [nlp.make_doc("A cake.") for _ in range(2)]
+    docs[0]._.target_attribute = "coffee"
+    with pytest.raises(SmertiError, match="knows no target"):
+        list(nlp.pipe(docs))
+    nlp.set_error_handler(lambda name, pipe, docs, error: errors.append(error))
+    assert [doc._.rewrite.status for doc in nlp.pipe(docs)] == ["error", "ok"]
+    assert len(errors) == 1
+
+
+def test_a_part_of_a_doc_does_not_take_the_result_of_the_whole(exchanger, rewriter):
+    doc = rewriter().pipeline[0][1](exchanger()(f"{TEXT} My bus drove us home in the rain."))
+    part, whole = (span.as_doc(copy_user_data=True) for span in (doc[10:], doc[:]))
+    assert (part._.exchange, part._.rewrite) == (None, None)
+    assert part._.replaced == part._.rewritten == "My bus drove us home in the rain."
+    assert (whole._.replaced, whole._.rewritten) == (doc._.replaced, doc._.rewritten) != (doc.text, doc.text)
+
+
+@spacy.registry.misc("tests.TagReader.v1")
+class TagReader:
+    """Writes the tags that it is shown."""
+
+    needs = ()
+
+    def propose(self, requests, models):
+        return [[Candidate([Edit(0, len(r.text.string), " ".join(r.text.tags), "entity")])] for r in requests]
+
+
+def test_a_sourced_component_parses_headlines_with_the_pipeline_that_it_runs_in(exchanger, tiny_config):
+    headline, engine = "Local Pizza Shop Wins Award For Its Crust", {"@misc": "tests.TagReader.v1"}
+    old = spacy.load("en_core_web_sm")
+    old.add_pipe("smerti", config={**tiny_config, "entity": "sushi", "engine": engine})
+    expected = old(headline)._.replaced
+    assert "VBZ" in expected
+
+    blank = spacy.blank("en")
+    blank.add_pipe("smerti", source=old)
+    assert old(headline)._.replaced == expected
+    old.remove_pipe("smerti")
+    old.add_pipe("smerti", source=exchanger(engine=engine))
+    assert old(headline)._.replaced == expected

@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.util import load_config, registry
-from thinc.api import Adam, fix_random_seed, require_gpu, use_ops
+from thinc.api import Adam, fix_random_seed
 
 from spacy_smerti.core.edits import splice
 from spacy_smerti.models.protocol import Cloze
@@ -145,16 +145,3 @@ def test_a_paper_size_config_builds_and_takes_a_step(tiny_config, name, millions
     before = pipe.score(examples)
     assert 0 < nlp.update(examples, sgd=optimizer, drop=config["training"]["dropout"])["smerti"] < math.inf
     assert pipe.score(examples) != before
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("kind", MODELS)
-def test_training_runs_on_the_gpu(tiny_config, kind):
-    import torch
-
-    with use_ops("cupy"):
-        require_gpu()
-        held = torch.cuda.memory_allocated()
-        nlp, examples = make_pipeline(tiny_config, kind)
-        assert overfit(nlp, examples).get_pipe("smerti").score(examples)["infill_acc"] == 1
-        assert torch.cuda.memory_allocated() > held

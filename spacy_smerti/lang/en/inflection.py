@@ -1,8 +1,7 @@
 """Word forms: plurals, verb forms and degrees, and whether a noun can be counted."""
 
-import lemminflect
-
 from .lexicon import frequency, look_up
+from .word_forms import lemminflect
 from .wordlists import BARE_NOUNS, MASS_NOUNS, PLURAL_NOUNS, SAME_IN_PLURAL
 
 POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}

@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-import lemminflect
 import wordfreq
 from spacy.lang.en.stop_words import STOP_WORDS
 from vaderSentiment.vaderSentiment import BOOSTER_DICT, NEGATE, SentimentIntensityAnalyzer
 
+from .word_forms import lemminflect
 from .wordlists import (
     CONTENT_STOP_WORDS,
     MODERN_NOUNS,

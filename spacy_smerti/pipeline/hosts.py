@@ -1,0 +1,33 @@
+"""The pipelines that hold a component: `add_pipe(source=...)` puts the same object in another."""
+
+from collections.abc import Iterable
+from weakref import WeakSet
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+ANNOTATORS = ("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "attribute_ruler", "ner")
+
+
+class Hosts:
+    def __init__(self, nlp: Language) -> None:
+        self.latest = nlp
+        self._earlier: WeakSet[Language] = WeakSet()
+
+    def __reduce__(self) -> tuple:
+        return Hosts, (self.latest,)
+
+    def add(self, nlp: Language) -> None:
+        self._earlier.add(self.latest)
+        self.latest = nlp
+
+    def of(self, doc: Doc) -> Language:
+        """The one that made `doc`."""
+        return next((nlp for nlp in (self.latest, *self._earlier) if nlp.vocab is doc.vocab), self.latest)
+
+
+def tag_and_parse(nlp: Language, docs: Iterable[Doc]) -> Iterable[Doc]:
+    for name, component in nlp.pipeline:
+        if nlp.get_pipe_meta(name).factory in ANNOTATORS:
+            docs = component.pipe(docs)  # type: ignore[attr-defined]
+    return docs
