@@ -11,7 +11,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_smerti", "spacy_smerti.*"]),
-    package_data={"": ["py.typed", "*.txt", "*.json", "*.html", "*.css", "*.js"]},
+    package_data={"": ["py.typed", "*.txt", "*.json", "*.html", "*.css", "scripts/*.js"]},
     install_requires=[
         "spacy>=3.8,<4",
         "spacy-transformers>=2.0.3,<3",
@@ -35,7 +35,7 @@ setup(
         "baselines": ["gensim>=4.4,<5", "nltk>=3.9,<4"],
         "gpu": ["cupy-cuda13x"],
         "ray": ["ray[data]>=2.50,<3"],
-        "dev": ["build", "hypothesis", "mypy", "pytest", "ruff"],
+        "dev": ["build", "hypothesis", "mypy", "playwright", "pytest", "ruff"],
     },
     entry_points={
         "console_scripts": ["smerti = spacy_smerti.cli:main"],

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 
 from ..core.errors import SmertiError
-from . import augment, corpus, evaluate, ratings, tasks
+from . import augment, corpus, evaluate, ratings, review, tasks
 from .console import logging_to_stderr, results_stream, say
 
 # As shells report a process that SIGINT or SIGPIPE ended.
@@ -22,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for add in (
         tasks.add_commands,
         augment.add_command,
+        review.add_commands,
         evaluate.add_command,
         corpus.add_commands,
         ratings.add_command,

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TextIO
 
@@ -110,9 +110,13 @@ def progress_bar() -> Iterator[Reporter]:
             bar.close()
 
 
-def say_summary(progress: Progress) -> None:
-    for note, count in progress.notes.items():
+def say_notes(notes: Mapping[str, int]) -> None:
+    for note, count in notes.items():
         say(f"smerti: warning: {count:,} of the results {note}.")
+
+
+def say_summary(progress: Progress) -> None:
+    say_notes(progress.notes)
     counts = ", ".join(f"{count:,} {status}" for status, count in progress.statuses.most_common())
     say(f"Rows read: {progress.rows:,}. Results: {counts or 'none'}.")
     if progress.scores["scored"]:

@@ -13,6 +13,7 @@ from ..jobs.paths import check_paths
 from ..jobs.task import Task
 from ..jobs.task_kinds import LOW_SCORE
 from ..review import ReviewPage, render_terminal
+from ..review.entries import ReviewEntry, with_columns
 from .console import LOW_SCORE_ADVICE, Terminal, say, wants_colour
 
 
@@ -41,5 +42,6 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
             output.write_styled(f"  {render_terminal(row.text, result.edits, colour=wants_colour())}\n")
     if options.html:
         with ReviewPage(options.html, subject=task.kind.subject) as page:
-            for _, result in results:
-                page.add(text=row.text, edits=result.edits, entity=result.goal, status=result.status)
+            for variant, result in results:
+                entry = ReviewEntry(row.text, result.edits, result.goal, result.status, 1, variant, result.shown_score)
+                page.write(with_columns(entry, page.table))

@@ -20,14 +20,22 @@ class Segment(NamedTuple):
     kind: EditKind | None
 
 
-def segments(text: str, edits: Iterable[Edit]) -> Iterator[Segment]:
-    reached = 0
-    for start, end, new, kind in sorted(edits):
+def checked_edits(text: str, edits: Iterable[Edit]) -> list[Edit]:
+    """Edits from outside, sorted."""
+    edits, reached = sorted(Edit(*edit) for edit in edits), 0
+    for start, end, new, kind in edits:
         if not reached <= start <= end <= len(text) or kind not in _KINDS:
             raise SmertiError(
                 f"The edit {(start, end, new, kind)!r} overlaps another, lies outside the text or is of an unknown "
                 "kind. Pass the original text with the edits of its own result."
             )
+        reached = end
+    return edits
+
+
+def segments(text: str, edits: Iterable[Edit]) -> Iterator[Segment]:
+    reached = 0
+    for start, end, new, kind in checked_edits(text, edits):
         yield from _unchanged(text[reached:start])
         yield Segment(visible(text[start:end]), visible(new), kind)
         reached = end

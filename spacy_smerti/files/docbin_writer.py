@@ -13,11 +13,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from .docbins import pack_doc, unpack_doc
+from .docbins import ROW_FORMAT, ROW_KEY, pack_doc, unpack_doc
 from .writers import Encoded, OutputRow, Writer, to_json, to_utf8
 
-ROW_KEY = "spacy_smerti.row"
-ROW_FORMAT = 1
 # A shard is built, and later read, whole in memory.
 SHARD_DOCS = 2_000
 # msgpack holds no whole number past 64 bits.

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +16,10 @@ from .rows import Row
 if TYPE_CHECKING:
     from spacy.tokens import Doc
     from spacy.vocab import Vocab
+
+# Where a job's output Doc holds its row, in `user_data`.
+ROW_KEY = "spacy_smerti.row"
+ROW_FORMAT = 1
 
 
 def find_shards(path: Path) -> list[Path]:
@@ -31,13 +37,37 @@ def find_shards(path: Path) -> list[Path]:
 
 def read_docs(path: str | Path, vocab: Vocab | None = None) -> Iterator[Doc]:
     """The `Doc`s of a `.spacy` file, or of a folder's shards in the order of their names."""
+    for name, data in _read_shards(path):
+        yield from parse_docs(name, data, vocab)
+
+
+def read_columns(path: str | Path) -> Iterator[dict[str, Any]]:
+    """The row of each `Doc` that a job wrote. It reads the DocBin without spaCy, which would import torch."""
+    import srsly
+
+    for name, data in _read_shards(path):
+        try:
+            stored = srsly.msgpack_loads(zlib.decompress(data))
+            packed = stored.get("user_data") or [None] * len(stored["cats"])
+            rows = [srsly.msgpack_loads(each, use_list=False).get(ROW_KEY, {}) if each else {} for each in packed]
+        except (zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise SmertiError(f"{name} is damaged, or is not a .spacy file. Copy it again.") from error
+        if not all(rows):
+            raise SmertiError(f"{name} has a Doc that no job wrote. Give the output of replace, rewrite or augment.")
+        if any(row["format"] > ROW_FORMAT for row in rows):
+            raise SmertiError(f"A newer version of spacy-smerti wrote {name}. Upgrade to read it.")
+        # Through JSON, which turns the tuples back into lists.
+        yield from (json.loads(json.dumps(row["columns"])) for row in rows)
+
+
+def _read_shards(path: str | Path) -> Iterator[tuple[str, bytes]]:
     for shard in find_shards(Path(path)):
         try:
             with shard.open("rb") as file:
                 data = unpack(file)[1].read()
         except (OSError, EOFError) as error:
             raise SmertiError(f"Can't read {shard}: {error}. Check the path and the file.") from error
-        yield from parse_docs(str(shard), data, vocab)
+        yield str(shard), data
 
 
 def parse_docs(name: str, data: bytes, vocab: Vocab | None) -> Iterator[Doc]:

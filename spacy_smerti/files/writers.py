@@ -81,6 +81,11 @@ def to_utf8(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
+def without_guard(cell: str) -> str:
+    """A cell of CSV or TSV as it was before the formula guard."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
 class TextWriter(Writer):
     has_columns = False
 

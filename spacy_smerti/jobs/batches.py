@@ -1,7 +1,6 @@
 """Cutting rows into batches, and turning a batch into the bytes of its output rows."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,8 @@ from typing import NamedTuple
 from ..core.errors import SmertiError
 from ..files import Row
 from ..files.docbins import pack_doc
-from ..files.writers import OutputRow, Writer
+from ..files.writers import OutputRow, Writer, to_json, to_utf8
+from ..review.entries import ReviewEntry
 from .layout import Layout, bad_row_status, check_row, read_orders
 from .task_kinds import Order, Outcome
 
@@ -45,7 +45,7 @@ class Done:
     last_row: int
     input_digest: str
     output: bytearray = field(default_factory=bytearray)
-    # For the review page: a line of JSON for each result.
+    # For the review page: each result's `ReviewEntry`, as a line of JSON.
     review: bytearray = field(default_factory=bytearray)
     statuses: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
@@ -137,5 +137,7 @@ class Work:
         if note:
             done.notes[note] += 1
         if self.keep_review:
-            text = item.row.text if item.row.fields else item.row.raw or ""
-            done.review += json.dumps([text, result.edits, result.goal, result.status, item.number]).encode() + b"\n"
+            # As the output has it, since that is how decisions know their job.
+            text = item.row.text or ("" if item.row.fields and self.writer.has_columns else item.row.raw or "")
+            shown = result.edits, result.goal, result.status, item.number, variant, result.shown_score
+            done.review += to_utf8(to_json(ReviewEntry(text, *shown, item.row.fields, added))) + b"\n"

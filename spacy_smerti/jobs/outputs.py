@@ -11,10 +11,14 @@ from typing import IO, Any, NamedTuple
 
 from ..core.drafts import drafted
 from ..core.edits import Edit
+from ..core.errors import SmertiError
+from ..files.reader import STANDARD_STREAM
 from ..files.writers import Writer
-from ..review import ReviewPage
+from ..review.entries import ReviewEntry
+from ..review.page import PageFile
 from .batches import Done
 from .checkpoint import JobCheckpoint, Progress, partial_folder
+from .paths import is_folder, is_stream
 
 
 class Output(NamedTuple):
@@ -24,7 +28,7 @@ class Output(NamedTuple):
 
 @contextmanager
 def file_output(
-    name: str, writer: Writer, page: ReviewPage | None, description: dict[str, Any], *, resume: bool, as_folder: bool
+    name: str, writer: Writer, page: PageFile | None, description: dict[str, Any], *, resume: bool, as_folder: bool
 ) -> Iterator[Output]:
     path = Path(name).resolve()
     with JobCheckpoint(partial_folder(path), description, resume=resume) as checkpoint:
@@ -38,19 +42,42 @@ def file_output(
         if page:
             with checkpoint.review_path.open("rb") as review:
                 _write_page(review, page)
-        with drafted(path, draft=checkpoint.whole_path) as whole, checkpoint.rows_path.open("rb") as rows:
-            if as_folder:
-                whole.mkdir()
-                writer.convert_to_folder(rows, whole)
-            else:
-                with whole.open("wb") as file, _compressed(file, _is_gzip(name)) as target:
-                    writer.convert(rows, target)
-            if path.exists():
-                shutil.copymode(path, whole)
+        with checkpoint.rows_path.open("rb") as rows:
+            _convert_to_file(name, writer, rows, as_folder=as_folder, draft=checkpoint.whole_path)
+
+
+def write_whole(name: str, writer: Writer, rows: IO[bytes], standard_output: IO[bytes]) -> None:
+    """For rows that are all encoded already, and so need no checkpoint."""
+    if not is_stream(name):
+        _convert_to_file(name, writer, rows, as_folder=is_folder(name))
+        return
+    with opened_stream(name, writer, standard_output) as stream, _compressed(stream, _is_gzip(name)) as target:
+        writer.convert(rows, target)
 
 
 @contextmanager
-def stream_output(stream: IO[bytes], name: str, writer: Writer, page: ReviewPage | None) -> Iterator[Output]:
+def opened_stream(name: str, writer: Writer, standard_output: IO[bytes]) -> Iterator[IO[bytes]]:
+    with nullcontext(standard_output) if name == STANDARD_STREAM else open(name, "ab") as stream:
+        if stream.isatty() and not writer.is_streamable:
+            raise SmertiError("A terminal can't show xlsx or .spacy. Give --output a file.")
+        yield stream
+
+
+def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], *, as_folder: bool, draft: Path | None = None) -> None:
+    path = Path(name).resolve()
+    with drafted(path, draft=draft) as whole:
+        if as_folder:
+            whole.mkdir()
+            writer.convert_to_folder(rows, whole)
+        else:
+            with whole.open("wb") as file, _compressed(file, _is_gzip(name)) as target:
+                writer.convert(rows, target)
+        if path.exists():
+            shutil.copymode(path, whole)
+
+
+@contextmanager
+def stream_output(stream: IO[bytes], name: str, writer: Writer, page: PageFile | None) -> Iterator[Output]:
     progress = Progress()
     with ExitStack() as stack:
         target = stack.enter_context(_compressed(stream, _is_gzip(name)))
@@ -94,8 +121,8 @@ def _compressed(file: IO[bytes], is_gzip: bool) -> Any:
     return gzip.GzipFile(filename="", mode="wb", fileobj=file, mtime=0) if is_gzip else nullcontext(file)
 
 
-def _write_page(review: IO[bytes], page: ReviewPage) -> None:
+def _write_page(review: IO[bytes], page: PageFile) -> None:
     with page:
         for line in review:
-            text, edits, goal, status, source = json.loads(line)
-            page.add(text=text, edits=[Edit(*edit) for edit in edits], entity=goal, status=status, source=source)
+            text, edits, *rest = json.loads(line)
+            page.write(ReviewEntry(text, [Edit(*edit) for edit in edits], *rest))

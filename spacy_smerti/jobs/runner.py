@@ -13,12 +13,13 @@ from ..files import Row, RowReader
 from ..files.formats import FORMATS, format_from_name
 from ..files.output_formats import make_writer
 from ..files.reader import STANDARD_STREAM
-from ..files.writers import Writer
-from ..review import ReviewPage
+from ..files.writers import TableWriter, Writer
+from ..review.entries import Table
+from ..review.page import PageFile
 from .batches import BATCH_ORDERS, Batch, Done, Work, make_batches
 from .checkpoint import Progress
 from .layout import Layout, Survey, survey
-from .outputs import Output, file_output, stream_output
+from .outputs import Output, file_output, opened_stream, stream_output
 from .paths import check_paths, is_folder, is_stream
 from .task import Task
 
@@ -70,7 +71,7 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
     try:
         with ExitStack() as stack:
             reader = stack.enter_context(open_input())
-            format = _output_format(job, reader.format)
+            format = output_format(job.output, job.output_format, reader.format)
             writer = make_writer(format, reader.format, reader.text_fields, job.formula_guard)
             rows: Iterator[Row] = iter(reader)
             if is_stream(job.input):
@@ -80,7 +81,8 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
             else:
                 seen = survey(reader, rows, layout, writer, is_whole=True)
                 rows = iter(stack.enter_context(open_input()))
-            output = _open_output(stack, job, format, writer, standard_output)
+            page = _page(job, writer, {format, reader.format} <= {"csv", "tsv"})
+            output = _open_output(stack, job, format, writer, page, standard_output)
             batches = make_batches(rows, seen.layout, writer)
             _skip_finished(batches, output.progress, job)
             work = Work(seen.layout, writer, seen.needs_goal, keep_docs=format == "spacy", keep_review=bool(job.html))
@@ -95,27 +97,36 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
     return output.progress
 
 
-def _output_format(job: Job, input_format: str) -> str:
-    if is_folder(job.output):
-        if job.output_format not in (None, "spacy"):
-            raise SmertiError(f"{job.output} is a folder, which only .spacy shards can fill. Give a file's name.")
+def output_format(output: str, named: str | None, input_format: str) -> str:
+    if is_folder(output):
+        if named not in (None, "spacy"):
+            raise SmertiError(f"{output} is a folder, which only .spacy shards can fill. Give a file's name.")
         return "spacy"
-    if format := job.output_format or format_from_name(job.output):
+    if format := named or format_from_name(output):
         return format
-    if is_stream(job.output):
+    if is_stream(output):
         return "jsonl" if input_format in ("xlsx", "spacy") else input_format
     raise SmertiError(
-        f"The name {job.output} doesn't tell a format. End it in .txt, .csv, .tsv, .json, .jsonl, .xlsx or .spacy, "
+        f"The name {output} doesn't tell a format. End it in .txt, .csv, .tsv, .json, .jsonl, .xlsx or .spacy, "
         f"or give --output-format one of: {', '.join(FORMATS)}."
     )
 
 
-def _open_output(stack: ExitStack, job: Job, format: str, writer: Writer, standard_output: IO[bytes]) -> Output:
-    page = ReviewPage(job.html, subject=job.task.kind.subject) if job.html else None
+def _page(job: Job, writer: Writer, is_delimited: bool) -> PageFile | None:
+    kind, labels = job.task.kind, writer.columns if isinstance(writer, TableWriter) else {}
+    result, edits = job.prefix + kind.columns[0], job.prefix + "edits"
+    return (
+        PageFile(job.html, Table(kind.subject, result, job.text_field, edits, labels, is_delimited))
+        if job.html
+        else None
+    )
+
+
+def _open_output(
+    stack: ExitStack, job: Job, format: str, writer: Writer, page: PageFile | None, standard_output: IO[bytes]
+) -> Output:
     if is_stream(job.output):
-        stream = standard_output if job.output == STANDARD_STREAM else stack.enter_context(open(job.output, "ab"))  # noqa: SIM115
-        if stream.isatty() and not writer.is_streamable:
-            raise SmertiError(f"A terminal can't show {format}. Give --output a file.")
+        stream = stack.enter_context(opened_stream(job.output, writer, standard_output))
         return stack.enter_context(stream_output(stream, job.output, writer, page))
     description: dict[str, Any] = {
         **job.task.describe(),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core.edits import Edit, Offsets
-from ..review.markup import Subject
+from ..review.entries import Subject
 
 STEPS = ("entity_replacer", "similarity_masker", "infiller")
 REWRITER = "attribute_rewriter"

@@ -10,7 +10,8 @@ from ..core.extensions import get_exchange, get_rewrite
 from ..core.markup import fragment, render_row
 from ..core.results import Result, Rewrite
 from ..core.segments import visible
-from .markup import page_frame
+from .entries import ReviewEntry, plain_table, with_columns
+from .markup import PageMarkup
 from .terminal import render_terminal
 
 Style = Literal["html", "page", "terminal", "plain"]
@@ -26,23 +27,28 @@ class Markup(str):
 def render(docs: Doc | Result | Iterable[Doc | Result], *, style: Style = "html") -> str:
     """Show each rewrite, and each variant of each exchange, against its original text.
 
-    `style` is "html" (for a notebook, or to put in a page of your own), "page" (self-contained, with filters),
-    "terminal" (in colour) or "plain" (the same without).
+    `style` is "html" (for a notebook, or to put in a page of your own), "page" (self-contained, for keeping and
+    correcting rows), "terminal" (in colour) or "plain" (the same without).
     """
     if style not in get_args(Style):
         raise SmertiError(f"There is no style {style!r}. Choose one of: {', '.join(get_args(Style))}.")
     variants = list(_numbered_variants(docs))
     if style in ("terminal", "plain"):
-        return "\n".join(_line(variant, colour=style == "terminal") for _, variant in variants)
-    rows = (render_row(each.doc.text, each.edits, each.goal, each.status, number) for number, each in variants)
+        return "\n".join(_line(variant, colour=style == "terminal") for _, _, variant in variants)
     if style == "html":
+        rows = (render_row(each.doc.text, each.edits, each.goal, each.status, source) for source, _, each in variants)
         return Markup(fragment(rows))
-    only_rewrites = variants and all(isinstance(each, Rewrite) for _, each in variants)
-    before, after = page_frame("rewrites" if only_rewrites else "exchanges")
-    return "".join([before, *rows, after])
+    only_rewrites = variants and all(isinstance(each, Rewrite) for _, _, each in variants)
+    table = plain_table("rewrites" if only_rewrites else "exchanges")
+    page = PageMarkup(table)
+    entries = (
+        ReviewEntry(each.doc.text, each.edits, each.goal, each.status, source, number, each.score)
+        for source, number, each in variants
+    )
+    return "".join([page.start(), *(page.row(with_columns(entry, table)) for entry in entries), page.end()])
 
 
-def _numbered_variants(docs: Doc | Result | Iterable[Doc | Result]) -> Iterator[tuple[int | None, Result]]:
+def _numbered_variants(docs: Doc | Result | Iterable[Doc | Result]) -> Iterator[tuple[int | None, int, Result]]:
     alone = isinstance(docs, Doc | str) or not isinstance(docs, Iterable)
     items: Iterable[object] = [docs] if alone else docs  # type: ignore[assignment]
     for number, item in enumerate(items, 1):
@@ -54,8 +60,8 @@ def _numbered_variants(docs: Doc | Result | Iterable[Doc | Result]) -> Iterator[
                 f"render was given {given}. Pass Docs from a pipeline that has smerti or attribute_rewriter."
             )
         for result in results:
-            for variant in result.variants:
-                yield None if alone else number, variant
+            for place, variant in enumerate(result.variants, 1):
+                yield None if alone else number, place, variant
 
 
 def _line(result: Result, colour: bool) -> str:

@@ -1,0 +1,58 @@
+"""Reading a file of decisions. scripts/decision_file.js writes it, and reads it by the same rules."""
+
+import logging
+from typing import NamedTuple
+
+from ..core.errors import SmertiError
+from ..files import Row, read_rows
+from ..files.rows import MAX_TEXT_LENGTH, blaming, is_blank
+
+logger = logging.getLogger(__name__)
+
+_EXAMPLE = '{"row": 3, "decision": "keep"}'
+
+
+class Decision(NamedTuple):
+    is_kept: bool
+    # The corrected text, if there is one.
+    text: str | None
+
+
+def read_decisions(path: str, results: str, job: str, total: int) -> dict[int, Decision]:
+    """By row number, for the file `results`, which has `total` rows. A row's last decision counts."""
+    decisions: dict[int, Decision] = {}
+    changed = set()
+    for row in read_rows(path, text_fields=["decision"], format="jsonl"):
+        with blaming(path, row):
+            number, decision = _parse(row, results, job, total)
+        if decisions.get(number, decision) != decision:
+            changed.add(number)
+        decisions[number] = decision
+    if changed:
+        logger.warning(
+            "%s decides %d rows twice, such as row %d; the last one counts.", path, len(changed), min(changed)
+        )
+    return decisions
+
+
+def _parse(row: Row, results: str, job: str, total: int) -> tuple[int, Decision]:
+    if not row.fields and row.problem:
+        raise SmertiError(f"{row.problem}. Decisions are JSON Lines, such as {_EXAMPLE}.")
+    number, verdict, text = row.get("row"), row.text.strip().lower(), row.get("text")
+    if row.get("job") not in (None, job):
+        raise SmertiError(
+            f"the decision was saved for another job: the texts of {results} are not those that were reviewed, "
+            "or are in another order. Give the results that the page was made for."
+        )
+    if verdict not in ("keep", "reject"):
+        raise SmertiError(f'"decision" must be "keep" or "reject", as in {_EXAMPLE}.')
+    if not (type(number) is int or (type(number) is float and number.is_integer())):
+        raise SmertiError(f'"row" must be a whole number, as in {_EXAMPLE}.')
+    if not 1 <= number <= total:
+        raise SmertiError(
+            f"there is no row {int(number)}: {results} has {total:,} rows, counted from 1. "
+            "Give the results that were reviewed."
+        )
+    if not is_blank(text) and not (isinstance(text, str) and len(text) <= MAX_TEXT_LENGTH):
+        raise SmertiError(f'"text" must be the corrected text, as a string of at most {MAX_TEXT_LENGTH:,} characters.')
+    return int(number), Decision(verdict == "keep", text)
