@@ -13,10 +13,17 @@ setup(
     packages=find_packages(include=["spacy_smerti", "spacy_smerti.*"]),
     package_data={"": ["py.typed", "*.txt", "*.json", "*.html", "*.css", "scripts/*.js"]},
     install_requires=[
-        "spacy>=3.8,<4",
+        # 3.8.3 mends memory zones.
+        "spacy>=3.8.3,<4",
         "spacy-transformers>=2.0.3,<3",
         "transformers>=5,<6",
-        "torch>=2.4",
+        "torch>=2.6",
+        "thinc>=8.3.4",
+        "huggingface-hub>=1.3",
+        "numpy>=2",
+        "srsly>=2.4.8",
+        "wasabi>=1.1",
+        "py3langid>=0.4,<1",
         "babel>=2.14,<3",
         "countryinfo>=1,<2",
         "nameparser>=3,<4",
@@ -33,8 +40,8 @@ setup(
     ],
     extras_require={
         "baselines": ["gensim>=4.4,<5", "nltk>=3.9,<4"],
-        "gpu": ["cupy-cuda13x"],
-        "ray": ["ray[data]>=2.50,<3"],
+        "gpu": ["cupy-cuda13x[ctk]>=14"],
+        "ray": ["ray[data]>=2.50,<3", "pyarrow>=17"],
         "dev": ["build", "hypothesis", "mypy", "playwright", "pytest", "ruff"],
     },
     entry_points={

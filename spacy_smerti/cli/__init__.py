@@ -1,11 +1,11 @@
 """The `smerti` command. Nothing heavy is imported until the arguments have been checked."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 
+from ..core.arguments import SafeParser, unquoted
 from ..core.errors import SmertiError
 from . import augment, corpus, evaluate, ratings, review, tasks
 from .console import logging_to_stderr, results_stream, say
@@ -13,11 +13,13 @@ from .console import logging_to_stderr, results_stream, say
 # As shells report a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+# The commands that project.yml runs. None takes a text, whose quotes would be its own.
+_PROJECT_STEPS = ("baselines", "entities", "cases", "evaluate")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     description = "Semantic text exchange and attribute rewriting."
-    parser = argparse.ArgumentParser(prog="smerti", description=description, allow_abbrev=False)
+    parser = SafeParser(prog="smerti", description=description, allow_abbrev=False)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for add in (
         tasks.add_commands,
@@ -28,7 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         ratings.add_command,
     ):
         add(commands)
-    options = parser.parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = parser.parse_args(unquoted(arguments) if arguments and arguments[0] in _PROJECT_STEPS else arguments)
     results = results_stream()
     try:
         # Whatever a library prints must not land among the results.

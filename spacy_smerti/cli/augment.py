@@ -41,9 +41,8 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     from ..jobs.versions import Versions, swapping_settings
 
     settings = swapping_settings(options.min_score, options.preset)
-    versions = Versions(
-        make_pool(options.input, options.entities_file), options.n_variants, options.share, options.seed
-    )
+    pool = make_pool(options.input, options.entities_file, options.pipeline)
+    versions = Versions(pool, options.n_variants, options.share, options.seed)
     task = Augmenting(AUGMENTING, (), settings, options.pipeline, options.gpu_id, versions=versions)
     job = Job(task, options.input, options.output, input_format="spacy", html=options.html, resume=options.resume)
     run_with_progress(job, options, results)

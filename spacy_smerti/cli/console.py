@@ -1,17 +1,17 @@
 """All that reaches a terminal: results, warnings, the progress bar and the closing count."""
 
-import io
 import logging
 import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import Any
 
 from tqdm import tqdm
 
 from ..core.segments import visible
+from ..files.terminal import Terminal
 from ..jobs.checkpoint import Progress
 from ..jobs.runner import Reporter
 from ..jobs.task_kinds import LOW_SCORE
@@ -31,25 +31,6 @@ def say(message: str) -> None:
 
 def wants_colour() -> bool:
     return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-class Terminal(io.RawIOBase):
-    """Standard output on a terminal, where a control character in a text is shown instead of obeyed."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-
-    def isatty(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.write_styled(visible(bytes(data).decode()))
-        return len(data)
-
-    def write_styled(self, text: str) -> None:
-        encoding = self._stream.encoding
-        self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
-        self._stream.flush()
 
 
 def results_stream() -> Any:

@@ -7,7 +7,7 @@ from ..core.settings import Settings
 from ..files import read_rows
 from ..files.formats import format_from_name
 from ..files.reader import STANDARD_STREAM
-from ..files.rows import blaming, plain_name
+from ..files.rows import blaming, is_unset, plain_name
 from ..jobs.paths import check_paths
 
 # Every row is run once for each entity, so a longer list is more likely the wrong file.
@@ -35,7 +35,7 @@ def _read_file(path: str) -> list[str]:
                 raise SmertiError(f"{row.problem}.")
             Settings(entity=row.text.strip())
         is_heading = is_list and row.line == 1 and plain_name(row.text) == "entity"
-        if row.text.strip() and not is_heading:
+        if not is_unset(row.text) and not is_heading:
             entities.append(row.text.strip())
         if len(entities) > MAX_ENTITIES:
             raise SmertiError(f"{path} has more than {MAX_ENTITIES:,} entities. Split it, and run a job for each part.")

@@ -7,6 +7,7 @@ from ..core.errors import SmertiError
 from ..files import Row
 from ..files.reader import STANDARD_STREAM
 from ..files.rows import SURROGATE, with_text
+from ..files.terminal import Terminal
 from ..files.writers import JsonLinesWriter, OutputRow
 from ..jobs.layout import Layout
 from ..jobs.paths import check_paths
@@ -14,7 +15,7 @@ from ..jobs.task import Task
 from ..jobs.task_kinds import LOW_SCORE
 from ..review import ReviewPage, render_terminal
 from ..review.entries import ReviewEntry, with_columns
-from .console import LOW_SCORE_ADVICE, Terminal, say, wants_colour
+from .console import LOW_SCORE_ADVICE, say, wants_colour
 
 
 def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:

@@ -1,6 +1,7 @@
 """Reading CSV and TSV."""
 
 import csv
+import logging
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,10 +13,17 @@ from .decoding import Line, TextSource
 from .rows import MAX_ROW_LENGTH, Row
 from .tables import HEADER_SEARCH_ROWS, Header, count_filled, find_header, no_header_error, note_title
 
+logger = logging.getLogger(__name__)
+
 DELIMITERS = ",;\t|"
+MAX_WARNINGS = 20
 _UNCLOSED_QUOTE = (
     f"a quote is not closed where its cell ends, or within {MAX_ROW_LENGTH:,} characters; "
     'write a quote inside quotes as ""'
+)
+_JOINED_LINES = (
+    "%s: lines %d to %d are read as one row with a quoted cell, but could be rows of their own with stray quotes. "
+    'If they are, put those cells in quotes, and write each quote inside as "".'
 )
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]*', re.IGNORECASE)
 
@@ -25,6 +33,8 @@ class _Record(NamedTuple):
     cells: list[str]
     raw: str
     problem: str | None
+    # Its last line, if its lines may be rows of their own that stray quotes have joined.
+    doubtful_until: int | None
 
 
 def _split_records(lines: Iterable[Line], delimiter: str, *, padded: bool = False) -> Iterator[_Record]:
@@ -54,35 +64,45 @@ def _split_records(lines: Iterable[Line], delimiter: str, *, padded: bool = Fals
             cells = taken[0].text.rstrip("\r\n").split("\t") if delimiter == "\t" else []
             if not cells:
                 problem = _UNCLOSED_QUOTE
-        if delimiter == "\t" and _could_be_separate_rows(taken, cells):
+        doubtful_until = taken[-1].number if _could_be_separate_rows(taken, cells, delimiter) else None
+        if doubtful_until and delimiter == "\t":
             problem = "these lines could be one quoted row or several rows with stray quotes; save the file as CSV"
         problem = next((line.problem for line in taken if line.problem), problem)
-        yield _Record(taken[0].number, cells, "".join(line.text for line in taken).rstrip("\r\n"), problem)
+        yield _Record(
+            taken[0].number, cells, "".join(line.text for line in taken).rstrip("\r\n"), problem, doubtful_until
+        )
 
 
-def _could_be_separate_rows(lines: Sequence[Line], cells: Sequence[str]) -> bool:
-    return len(lines) > 1 and len(cells) > 1 and all(line.text.count("\t") == len(cells) - 1 for line in lines)
+def _could_be_separate_rows(lines: Sequence[Line], cells: Sequence[str], delimiter: str) -> bool:
+    """Each line has a row's cells, or has more, as texts hold delimiters too, and starts with a row's number."""
+    texts = [line.text for line in lines if line.text.strip()]
+    if len(texts) < 2 or len(cells) < 2:
+        return False
+    spare = [text.count(delimiter) - (len(cells) - 1) for text in texts]
+    return not any(spare) or (min(spare) >= 0 and all(text.partition(delimiter)[0].isdecimal() for text in texts))
 
 
 def find_delimiter(lines: Sequence[Line], text_fields: Sequence[str], delimiters: str = DELIMITERS) -> str | None:
-    """The delimiter that gives the widest header with a text column; the earliest of those that tie.
+    """The delimiter that splits the highest header with a text column, and that into the most cells.
 
     Even given only the header and these delimiters, csv.Sniffer splits `text;price, EUR` at its comma, and CleverCSV
     gives up on it.
     """
-    widths = {}
+    merits = {}
     for delimiter in delimiters:
-        rows = [record.cells for record in _split_records(lines, delimiter, padded=True)]
-        index = find_header(rows, text_fields)
+        records = list(_split_records(lines, delimiter, padded=True))
+        index = find_header([record.cells for record in records], text_fields)
         if index is not None:
-            widths[delimiter] = len(rows[index])
-    return max(widths, key=widths.__getitem__, default=None)
+            width = len(records[index].cells)
+            merits[delimiter] = (width > 1, -records[index].line, width)
+    return max(merits, key=merits.__getitem__, default=None)
 
 
 class DelimitedTable:
     def __init__(self, source: TextSource, text_fields: Sequence[str], usual_delimiter: str) -> None:
         # The limit is the process's own, so it is only ever raised.
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
+        self._name = source.name
         lines = source.lines()
         top = list(islice(lines, HEADER_SEARCH_ROWS))
         delimiters = usual_delimiter + DELIMITERS
@@ -105,8 +125,10 @@ class DelimitedTable:
         self.header = Header(source.name, next(self._records).cells, text_fields)
 
     def __iter__(self) -> Iterator[Row]:
-        first_width = None
-        for line, cells, raw, problem in self._records:
+        first_width, doubtful = None, 0
+        for line, cells, raw, problem, doubtful_until in self._records:
+            if doubtful_until and not problem and (doubtful := doubtful + 1) <= MAX_WARNINGS:
+                logger.warning(_JOINED_LINES, self._name, line, doubtful_until)
             if not problem and not count_filled(cells):
                 continue
             first_width = first_width or len(cells)

@@ -17,6 +17,7 @@ from .delimited import DelimitedTable
 from .docbins import parse_docs, read_docs, rows_from_docs
 from .formats import binary_format, format_from_name, refuse_binary, text_format
 from .json_rows import read_json
+from .json_shapes import refuse_other_shapes
 from .rows import Row, with_text
 from .tables import Header
 
@@ -83,7 +84,7 @@ class RowReader:
         refuse_binary(source)
         self.format = format or text_format(source, named, self.text_fields)
         if self.format in ("json", "jsonl"):
-            return read_json(source, text_field)
+            return refuse_other_shapes(self.name, read_json(source, text_field), self.text_fields)
         if self.format == "text" or not source.head.strip():
             lines = (line for line in source.lines() if line.text.strip())
             return (Row(number, {text_field: text.rstrip("\r\n")}, problem=problem) for number, text, problem in lines)

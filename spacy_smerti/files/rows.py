@@ -32,7 +32,10 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)", re.IGNORECASE)
 # A spreadsheet or a data frame turns the class 1 into 1.0 or 1,00.
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
-_MISSING = re.compile(r"nan|<NA>|#?N/A|#NAME\?|#(?:DIV/0|NULL|NUM|REF|VALUE)!", re.IGNORECASE)
+# As data frames, databases and spreadsheets mark an empty cell, and a formula that failed or was never calculated.
+_MISSING = re.compile(
+    r"nan|NaN|NAN|NA|NaT|<NA>|NULL|\\N|(?i:#?N/A)|#NAME\?|#(?:DIV/0|[A-Z]{3,8})!|=[\w$(\"'].*", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,11 @@ class Row:
         value = None if key is None else self.fields[key]
         return None if is_blank(value) else value
 
+    def given(self, name: str) -> Any:
+        """The same for a setting, which is also `None` where the cell only says that it is empty."""
+        value = self.get(name)
+        return None if is_unset(value) else value
+
 
 @contextmanager
 def blaming(path: str | Path, row: Row) -> Iterator[None]:
@@ -71,6 +79,11 @@ def is_blank(value: Any) -> bool:
 def is_missing(value: Any) -> bool:
     """Blank, or marked as missing by a data frame or a spreadsheet."""
     return is_blank(value) or (isinstance(value, str | float) and bool(_MISSING.fullmatch(str(value).strip())))
+
+
+def is_unset(value: Any) -> bool:
+    """Missing, or a program's word for nothing. As a label, such a word may be meant."""
+    return is_missing(value) or (isinstance(value, str) and value.strip() in ("None", "null"))
 
 
 @lru_cache(maxsize=1024)

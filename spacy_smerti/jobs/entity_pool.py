@@ -13,8 +13,10 @@ from ..core.errors import SmertiError
 from ..core.settings import MAX_ENTITY_LENGTH
 from ..core.swaps import read_swaps
 from ..files import read_docs, read_rows
-from ..files.rows import blaming, is_missing
+from ..files.rows import blaming, is_missing, is_unset
 from ..lang import grammar_for
+from ..lang.types import Grammar
+from .loading import language_of
 
 logger = logging.getLogger(__name__)
 
@@ -63,44 +65,49 @@ class EntityPool:
     """A corpus's entity goes only to texts of the categories that it came from, so that those stay true."""
 
     def __init__(
-        self, entries: Iterable[tuple[Replacement, tuple[str, ...], tuple[str, ...]]], *, by_category: bool
+        self, entries: Iterable[tuple[Replacement, tuple[str, ...], tuple[str, ...]]], code: str, *, by_category: bool
     ) -> None:
-        self._by_category = by_category
+        """`code` is that of the pipeline's language."""
+        self._code, self._by_category = code, by_category
         distinct: dict[tuple, dict[str, Replacement]] = defaultdict(dict)
         for entry, labels, categories in entries:
-            own, folded = distinct[_key(entry.entity, labels, categories)], entry.entity.casefold()
+            own, folded = distinct[self._key(entry.entity, labels, categories)], entry.entity.casefold()
             own[folded] = min(own.get(folded, entry), entry, key=lambda each: each.entity)
         # The order of the texts decides neither a spelling nor a draw.
         self.groups = {key: sorted(distinct[key].values()) for key in sorted(distinct)}
         self.labels = {label for labels, *_ in self.groups for label in labels}
 
+    @property
+    def lang(self) -> Grammar:
+        return grammar_for(self._code)
+
     def sample(self, site: Replaceable, count: int, rng: random.Random) -> list[Replacement]:
         """Up to `count` distinct entities with the site's labels and form. Its own words may be among them."""
         categories = _categories(site.span.doc) if self._by_category else ()
-        group = self.groups.get(_key(site.span.text, site.labels, categories), [])
+        group = self.groups.get(self._key(site.span.text, site.labels, categories), [])
         return rng.sample(group, min(count, len(group)))
 
-
-def _key(entity: str, labels: tuple[str, ...], categories: tuple[str, ...]) -> tuple:
-    return labels, categories, tuple(sorted(grammar_for("en").form_of_phrase(entity)))
+    def _key(self, entity: str, labels: tuple[str, ...], categories: tuple[str, ...]) -> tuple:
+        return labels, categories, tuple(sorted(self.lang.form_of_phrase(entity)))
 
 
 def _categories(gold: Doc) -> tuple[str, ...]:
     return tuple(sorted(name for name, score in gold.cats.items() if score >= IN_CATEGORY))
 
 
-def make_pool(corpus: str | Path, entities_file: str | Path | None = None) -> EntityPool:
+def make_pool(corpus: str | Path, entities_file: str | Path | None, pipeline: str | None) -> EntityPool:
+    code = language_of(pipeline)
     entries = (
         (Replacement(" ".join(site.span.text.split())), site.labels, _categories(gold))
         for gold in read_docs(corpus)
         for site in find_sites(gold)
     )
-    own = EntityPool(entries, by_category=True)
+    own = EntityPool(entries, code, by_category=True)
     if not own.labels:
         raise SmertiError(f"{corpus} has no labelled entity or span to replace. Set doc.ents or doc.spans in its Docs.")
     if entities_file is None:
         return own
-    pool = EntityPool(_read_entries(entities_file), by_category=False)
+    pool = EntityPool(_read_entries(entities_file), code, by_category=False)
     fix = f"The labels of {corpus} are: {', '.join(sorted(own.labels))}."
     if pool.labels.isdisjoint(own.labels):
         raise SmertiError(f"{entities_file} has no entity with a label of the corpus. {fix}")
@@ -112,10 +119,10 @@ def make_pool(corpus: str | Path, entities_file: str | Path | None = None) -> En
 def _read_entries(path: str | Path) -> Iterator[tuple[Replacement, tuple[str, ...], tuple[str, ...]]]:
     for row in read_rows(path, text_fields=["entity"]):
         with blaming(path, row):
-            entity, label, pronouns = " ".join(row.text.split()), row.get("label"), row.get("pronouns")
-            if row.problem or not entity or type(label) not in (str, int):
+            entity, label, pronouns = " ".join(row.text.split()), row.get("label"), row.given("pronouns")
+            if row.problem or is_unset(entity) or is_missing(label) or type(label) not in (str, int):
                 cause = row.problem or "the entity or its label is missing"
                 raise SmertiError(f'{cause}. Give a table with the columns "entity" and "label".')
-            entry = Replacement(entity, None if is_missing(pronouns) else str(pronouns).strip().lower())
+            entry = Replacement(entity, None if pronouns is None else str(pronouns).strip().lower())
             read_swaps([{"old": str(label), "new": entity, "pronouns": entry.pronouns}])
         yield entry, (str(label).strip(),), ()

@@ -7,6 +7,7 @@ from spacy.language import Language
 from thinc.api import require_gpu
 
 from ..core.errors import SmertiError
+from ..lang import FOLDERS
 from ..models.devices import current_device, raise_if_device_failed
 from .task_kinds import REWRITER, REWRITING, STEPS, TaskKind
 
@@ -26,10 +27,10 @@ def use_gpu(gpu_id: int | None) -> None:
         current_device()
 
 
-def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
+def load_pipeline(name: str | None, gpu_id: int | None, **options: Any) -> Language:
     use_gpu(gpu_id)
     try:
-        return spacy.load(name or DEFAULT_PIPELINE)
+        return spacy.load(name or DEFAULT_PIPELINE, **options)
     except SmertiError:
         raise
     except Exception as error:
@@ -40,6 +41,14 @@ def load_pipeline(name: str | None, gpu_id: int | None) -> Language:
             f"The pipeline {name or DEFAULT_PIPELINE!r} can't be loaded: {cause} "
             f"Give --pipeline a saved pipeline's folder, or install one: python -m spacy download {DEFAULT_PIPELINE}"
         ) from error
+
+
+def language_of(name: str | None) -> str:
+    """The code of a pipeline's language. Without its components, it loads at once."""
+    code = str(load_pipeline(name, None, config={"nlp": {"pipeline": [], "disabled": []}}).lang)
+    if code not in FOLDERS:
+        raise SmertiError(f"Only English is handled, and the pipeline {name!r} is {code!r}. Give an English one.")
+    return code
 
 
 def find_pipes(nlp: Language, kind: TaskKind) -> dict[str, Any]:

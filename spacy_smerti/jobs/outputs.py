@@ -13,6 +13,7 @@ from ..core.drafts import drafted
 from ..core.edits import Edit
 from ..core.errors import SmertiError
 from ..files.reader import STANDARD_STREAM
+from ..files.terminal import Terminal
 from ..files.writers import Writer
 from ..review.entries import ReviewEntry
 from ..review.page import PageFile
@@ -57,10 +58,16 @@ def write_whole(name: str, writer: Writer, rows: IO[bytes], standard_output: IO[
 
 @contextmanager
 def opened_stream(name: str, writer: Writer, standard_output: IO[bytes]) -> Iterator[IO[bytes]]:
-    with nullcontext(standard_output) if name == STANDARD_STREAM else open(name, "ab") as stream:
+    with nullcontext(standard_output) if name == STANDARD_STREAM else _opened_device(name) as stream:
         if stream.isatty() and not writer.is_streamable:
             raise SmertiError("A terminal can't show xlsx or .spacy. Give --output a file.")
         yield stream
+
+
+@contextmanager
+def _opened_device(name: str) -> Iterator[Any]:
+    with open(name, "a") as file:
+        yield Terminal(file) if file.isatty() else file.buffer
 
 
 def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], *, as_folder: bool, draft: Path | None = None) -> None:

@@ -108,7 +108,7 @@ class Task:
         if name == "target":
             target = read_target(row)
             return find_target(target, self.attributes) if target and self.attributes else target
-        value = row.get(name)
+        value = row.given(name)
         if name == "swaps":
             return _parse_swaps(value) if isinstance(value, str) else value
         if name == "mask_rate":

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from thinc.api import ConfigValidationError
 
+from ..core.arguments import SafeParser, unquoted
 from ..core.errors import SmertiError
+from ..core.segments import visible
 from .checkpoints import find_latest, find_named
 from .packaging import build_wheel, gather_wheels
 from .preparation import describe, prepare
@@ -25,7 +27,7 @@ def _count(value: str) -> int | None:
 
 
 def _make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="python -m spacy_smerti.training", description=__doc__)
+    parser = SafeParser(prog="python -m spacy_smerti.training", description=__doc__)
     steps = parser.add_subparsers(required=True)
 
     step = steps.add_parser("prepare", help="split corpora into train, dev and test files")
@@ -95,11 +97,11 @@ def _package(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _make_parser().parse_args(argv)
+    arguments = _make_parser().parse_args(unquoted(sys.argv[1:] if argv is None else argv))
     try:
         arguments.run(arguments)
     except (SmertiError, ConfigValidationError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(visible(f"Error: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         hint = " `spacy project run resume` (or resume_rewriter), with the same variables, goes on from the last save."

@@ -30,7 +30,7 @@ def read_labelled(
         label, problem = None, row.problem
         if not problem:
             first = first or row
-            field = field or next((name for name in fields if row.get(name) is not None), None)
+            field = field or next((name for name in fields if not is_missing(row.get(name))), None)
             label, problem = _label(row, field) if field else (None, NO_LABEL)
         if label is not None:
             labels.add(label)

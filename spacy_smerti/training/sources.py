@@ -64,7 +64,7 @@ def sentiment_of_stars(value: object) -> str | None:
 def _sentiment(row: Row, label_field: str | None) -> tuple[str | None, str | None]:
     """The row's sentiment if it has one, and its problem if its stars make no sense."""
     for name in [label_field] if label_field else LABEL_FIELDS:
-        value = row.get(name)
+        value = row.given(name)
         if isinstance(value, str) and value.strip().lower() in SENTIMENTS:
             return value.strip().lower(), None
         # A number under "label" is as likely to be a class of 0 and 1 as to be stars.

@@ -27,7 +27,8 @@ def make_span_augmenter(
 ) -> "SpanAugmenter":
     """Make `spacy-smerti.SpanAugmenter.v1`. It is shown one example at a time, so it is told where `corpus` is."""
     settings = swapping_settings(min_score, preset)
-    return SpanAugmenter(Versions(make_pool(corpus, entities_file), n_variants, share, seed), settings, str(pipeline))
+    pool = make_pool(corpus, entities_file, str(pipeline))
+    return SpanAugmenter(Versions(pool, n_variants, share, seed), settings, str(pipeline))
 
 
 @dataclass(frozen=True)
@@ -42,5 +43,5 @@ class SpanAugmenter:
         gold = example.reference
         if orders := self.versions.orders(gold):
             for order, edits in zip(orders, shared_cache(self.pipeline).edits_for(orders, self.settings), strict=True):
-                if edits and (new_gold := labelled_version(gold, order, edits)):
+                if edits and (new_gold := labelled_version(gold, order, edits, self.versions.pool.lang)):
                     yield Example(input_like(example.predicted, new_gold, nlp), new_gold)

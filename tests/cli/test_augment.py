@@ -119,6 +119,8 @@ def test_resuming_and_workers_give_the_same_versions(augment, marked, monkeypatc
         (["--entities-file", "missing.csv"], None, "Can't read missing.csv"),
         ([], "entity,label\nOslo,gpe\n", "no entity with a label of the corpus. .* DATE, GPE, PERSON"),
         ([], "entity,label\nOslo,GPE\nRome,\n", "line 3: the entity or its label is missing"),
+        ([], "entity,label\nOslo,GPE\n#N/A,GPE\n", "line 3: the entity or its label is missing"),
+        (["--pipeline", "blank:de"], None, "Only English .* is 'de'"),
         ([], "entity\nOslo\n", "line 2: the entity or its label is missing"),
         ([], "entity,label,pronouns\nIda,PERSON,xe\n", "line 2: .*'xe'"),
         ([], f"entity,label\n{'x' * 201},GPE\n", "line 2: .*at most 200"),

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 import spacy
 from spacy.tokens import DocBin, Span
@@ -78,6 +79,45 @@ def test_rows_keep_their_order_and_columns_and_use_their_own_settings(loaded):
     assert [row["status"] for row in output] == ["ok", "no_candidate", "no_entity", "error", "error"]
     assert output[3]["error"].startswith("line 4: mask_rate is 7")
     assert output[3]["replaced"] == TEXT
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.xlsx", "in.jsonl"])
+def test_a_cell_that_marks_a_missing_value_is_empty(loaded, name):
+    marks = ["#N/A", "NaN", "NA", "None", "#REF!", "=VLOOKUP(A4,F:G,2,0)", *[float("nan")] * (name != "in.xlsx")]
+    header, others = ["text", "entity", "mask_rate", "instead_of", "swaps"], ["Nan", "", "", ""]
+    rows = [*([TEXT, mark, "", "", ""] for mark in marks), *([TEXT, "Nan", mark, mark, mark] for mark in marks)]
+    rows.append([TEXT, *others])
+    workbook = openpyxl.Workbook()
+    for row in [header, *rows]:
+        workbook.active.append(row)
+    workbook.save("in.xlsx")
+    with open("in.csv", "w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    Path("in.jsonl").write_text("\n".join(json.dumps(dict(zip(header, row, strict=True))) for row in rows))
+    *results, usual = [(row["status"], row["replaced"]) for row in loaded("--input", name)]
+    assert "Nan" in usual[1]
+    assert results == [("no_entity", TEXT)] * len(marks) + [usual] * len(marks)
+
+
+def test_a_list_of_entities_leaves_out_the_missing_ones(loaded):
+    Path("entities.csv").write_text("entity\nsoup\n#N/A\nNaN\ntea\n")
+    assert [row["replacement"] for row in loaded(TEXT, "--entities-file", "entities.csv")] == ["soup", "tea"]
+
+
+def test_a_terminal_named_as_the_output_obeys_no_text(smerti, loaded):
+    Path("in.txt").write_text("The pizza \x1b[2J\n")
+    screen, device = pty.openpty()
+    options = ["--entity=soup", "--instead-of=pizza", "--mask-rate=0", "--preset=fast"]
+    assert smerti("--input", "in.txt", "--output", os.ttyname(device), *options).code == 0
+    assert os.read(screen, 1000).decode().strip() == "The soup \\x1b[2J"
+    os.close(screen)
+    os.close(device)
+
+
+def test_an_unknown_argument_is_spelt_out(smerti):
+    result = smerti(TEXT, "--\x1b[2J")
+    assert result.code == 2
+    assert "--\\x1b[2J" in result.err
 
 
 def test_a_flag_wins_over_a_row(loaded):

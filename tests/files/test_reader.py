@@ -7,6 +7,7 @@ import json
 import sys
 import tracemalloc
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -110,11 +111,24 @@ def test_standard_input_is_told_by_its_content(monkeypatch, name):
     [
         ("in.csv", "id,review\n1,Good.\n", "no header with a column 'text'.*'review'.*--text-field"),
         ("in.csv", "id,body,kind\n1,Good.,text\n2,Bad.,photo\n", "no header"),
+        ("in.csv", ",type,message\n0,text,The pizza was hot.\n1,image,A photo.\n", "'type', 'message'.*--text-field"),
+        ("in.csv", ",type,message\na,text,hot\nb,image,cold\n", "no header"),
+        ("in.csv", ",type\n0,text\n1,image\n", "no header"),
+        ("in.csv", "type,message\n1,text,hot\n2,image,cold\n", "no header"),
+        ("in.csv", "id,type,\na,text,hot\nb,text,cold\n", "no header"),
+        ("in.csv", "review\nGood pizza.\ntext\nBad pizza.\n", "no header"),
+        ("in.csv", "review\nPhotos, text, video\nBad pizza.\n", "no header"),
+        ("in.json", '{"text":{"0":"Hot.","1":"Cold."}}', "one object of whole columns.*orient="),
+        ("in.json", '{\n"id": [1, 2],\n"text": ["Hot.", "Cold."]}', "one object of whole columns"),
+        ("in.json", '{"count":2,"data":[{"text":"Hot."},{"text":"Cold."}]}', "under 'data'.*list of objects"),
+        ("in.json", '{"columns":["text"],"index":[0],"data":[["Hot."]]}', "under 'data'"),
+        ("in.json", '{"0":{"text":"Hot."},"1":{"text":"Cold."}}', "a key for each row"),
+        ("in.json", '[[1,"Hot."],[2,"Cold."]]', "rows that are lists"),
         ("in.csv", "Good pizza.\nBad pizza.\n", "no header"),
         ("in.csv", "text,text\na,b\n", "more than one column"),
         ("in.txt", TSV, "starts like TSV.*--input-format"),
         ("export", "id,review\n1,Good.\n", "starts like CSV"),
-        ("export", "Good pizza.\nCall, text, or write.\n", "starts like CSV"),
+        ("export", "Spring reviews\nid,text\n1,Good.\n", "starts like CSV"),
         ("in.txt", JSONL, "starts like JSONL"),
         ("in.json", JSON[:-20], "from line 7"),
         ("in.json", JSON[:-3], "ends before the list"),
@@ -211,8 +225,28 @@ def test_an_unquoted_comma_before_an_empty_cell_does_not_shift_columns(read):
     assert "this row 3" in read("in.csv", "text,label\nfine,\nhot, fresh,\n")[1].problem
 
 
+def test_a_line_of_plain_text_with_the_word_text_is_no_header(read):
+    assert outcomes(read("export", "Good pizza.\nCall, text, or write.\n")) == ["Good pizza.", "Call, text, or write."]
+
+
 def test_a_lone_column_keeps_its_commas(read):
     assert outcomes(read("in.csv", 'text\nhot, fresh\n"cold, stale"\n')) == ["hot, fresh", "cold, stale"]
+
+
+@pytest.mark.parametrize("line", ["Photos, text, and video all load fast.", "Photos, text, video", "Text", "a;text;b"])
+@pytest.mark.parametrize("place", [0, 2])
+def test_no_later_line_of_a_lone_column_is_taken_for_its_header(read, line, place):
+    texts = ["The pizza was hot.", "Cold soup", "Good fries, good buns, bad salad."]
+    texts.insert(place, line)
+    assert outcomes(read("in.csv", "\n".join(["text", *texts]))) == texts
+
+
+@pytest.mark.parametrize("between", ["The soup was cold.", "Cold, stale, late."])
+def test_rows_that_stray_quotes_may_have_joined_are_named(read, caplog, between):
+    rows = read("in.csv", f'id,text\n1,"Best pizza\n2,{between}\n3,I ordered the 12"\n4,"One\ntwo"\n')
+    assert len(rows) == 2
+    [warning] = caplog.messages
+    assert "lines 2 to 4" in warning
 
 
 def test_tsv_without_quoting_keeps_its_quotes_and_joins_no_rows(read):
@@ -293,6 +327,43 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, cells, de
         writer.writeheader()
         writer.writerows(rows)
     assert [row.fields for row in read_rows(path)] == rows
+
+
+VALUES = st.sampled_from(["text", "Text", "7", "", "a, text, b", "a;text", 'a 12" pie', "Good pizza.", "é\nb", "a\tb"])
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    table=st.lists(st.tuples(VALUES.filter(bool), VALUES, VALUES), min_size=1, max_size=5),
+    names=st.sampled_from([["text"], ["text", "kind"], ["", "kind", "text"], ["id", "text", "kind"]]),
+    suffix=st.sampled_from(["csv", "csv;", "csv|", "tsv", "jsonl", "json", "xlsx"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+    title=st.sampled_from([[], [["Spring reviews"]], [["Spring reviews"], []]]),
+    is_gzipped=st.booleans(),
+)
+def test_a_table_in_any_form_reads_back_with_every_row(
+    tmp_path_factory, table, names, suffix, encoding, line_end, title, is_gzipped
+):
+    others = [name for name in names if name != "text"]
+    items = [{"text": text, **dict(zip(others, rest, strict=False))} for text, *rest in table]
+    rows = [*title, names, *([item[name] for name in names] for item in items)]
+    if suffix == "xlsx":
+        workbook, file = openpyxl.Workbook(), io.BytesIO()
+        for row in rows:
+            workbook.active.append(row)
+        workbook.save(file)
+        content = file.getvalue()
+    elif suffix.startswith("json"):
+        lines = map(json.dumps, items) if suffix == "jsonl" else [json.dumps(items, ensure_ascii=False, indent=1)]
+        content = line_end.join(lines).encode(encoding)
+    else:
+        file, delimiter = io.StringIO(), suffix[3:] or {"csv": ",", "tsv": "\t"}[suffix]
+        csv.writer(file, delimiter=delimiter, lineterminator=line_end).writerows(rows)
+        content = file.getvalue().encode(encoding)
+    path = tmp_path_factory.getbasetemp() / f"table.{suffix.rstrip(';|')}"
+    path.write_bytes(gzip.compress(content) if is_gzipped else content)
+    assert outcomes(read_rows(path)) == [item["text"] for item in items]
 
 
 @pytest.mark.parametrize("value", ["NaN", "inf", "n/a", "about 0.4", "0,4,1", "", True, None, [0.4]])

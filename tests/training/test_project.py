@@ -86,6 +86,15 @@ def run(project, monkeypatch):
     return run
 
 
+def test_the_commands_run_on_windows_where_quotes_are_passed_on(project, run, monkeypatch):
+    monkeypatch.setattr("weasel.util.commands.is_windows", True)
+    (project / "assets/sample.jsonl").rename(project / "my reviews.jsonl")
+    assert (run("train", steps=1, corpus="my reviews.jsonl") / "model-best").is_dir()
+    monkeypatch.setattr(weasel, "run_command", lambda command, capture: smerti(command[3:]))
+    run("entities")
+    assert (project / "corpus/main/entities.csv").is_file()
+
+
 def meta(folder):
     return srsly.read_json(folder / "meta.json")
 

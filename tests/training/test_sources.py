@@ -121,3 +121,12 @@ def test_the_reader_refuses_a_corpus_with_no_text(tmp_path):
         list(make_reader(tmp_path / "a.jsonl").texts())
     with pytest.raises(SmertiError, match="--paths"):
         list(make_reader(None).texts())
+
+
+@pytest.mark.parametrize("mark", ["NaN", "NA", "#N/A"])
+def test_stars_that_are_marked_as_missing_are_as_an_empty_cell(tmp_path, mark):
+    (tmp_path / "in.csv").write_text(f"text,stars,label\nGood.,{mark},positive\nPlain.,{mark},\n")
+    assert [(each.label, each.problem) for each in read_records(tmp_path / "in.csv")] == [
+        ("positive", None),
+        (None, None),
+    ]
