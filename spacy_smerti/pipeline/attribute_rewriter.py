@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -16,6 +15,7 @@ from ..core.targets import Target, find_values
 from ..lang import grammar_for
 from .classifying import SCORE_WEIGHTS, Classifying
 from .defaults import CAUSAL_LM, MASK_AND_FILL, Protect, default_settings
+from .hosts import tag_and_parse
 from .kinds import REWRITE
 from .plans import Plan, RewritePlanner, reader_of
 from .trainable import TrainableComponent
@@ -81,9 +81,9 @@ class AttributeRewriter(TrainableComponent):
 
     def _read_results(self, results: Sequence[Rewrite], settings: Settings) -> list["Source"]:
         """Their new texts, parsed. What was protected in the input is protected there."""
-        read = partial(grammar_for(str(self.nlp.lang)).read, annotate=self._tag_and_parse)
-        inputs = read([result.doc for result in results], settings.protect)
-        changed = iter(read(list(self._tag_and_parse(self.nlp.make_doc(r.text) for r in results if r.edits))))
+        nlp = self._hosts.of(results[0].doc) if results else self.nlp
+        inputs = self._read([result.doc for result in results], settings.protect)
+        changed = iter(self._read(list(tag_and_parse(nlp, (nlp.make_doc(r.text) for r in results if r.edits)))))
         texts = [next(changed) if result.edits else text for result, text in zip(results, inputs, strict=True)]
         for result, old, new in zip(results, inputs, texts, strict=True):
             new.fixed = old.fixed.after(result.edits)

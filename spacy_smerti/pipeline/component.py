@@ -10,7 +10,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -31,6 +31,9 @@ from . import storage
 from .hosts import Hosts, tag_and_parse
 from .kinds import ResultKind
 from .plans import CAUSAL_BLOCKS, Plan, Planner
+
+if TYPE_CHECKING:
+    from ..lang.types import Source
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -213,9 +216,7 @@ class Component(Pipe):
     def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
         from ..judges.ranking import Variant, select
 
-        nlp = self._hosts.of(starts[0].doc)
-        docs = [start.doc for start in starts]
-        texts = grammar_for(str(nlp.lang)).read(docs, settings.protect, partial(tag_and_parse, nlp))
+        texts = self._read([start.doc for start in starts], settings.protect)
         requests = [
             Request(text, self._settings_for(start.doc, settings), start.goal or "", start.as_candidate())
             for start, text in zip(starts, texts, strict=True)
@@ -223,6 +224,10 @@ class Component(Pipe):
         selected = select(requests, plan.engine.propose(requests, plan.models), plan.judge, plan.models)
         declined = [Variant(Candidate(status=self.kind.declined))]
         return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]
+
+    def _read(self, docs: Sequence[Doc], protect: Any = None) -> list["Source"]:
+        nlp = self._hosts.of(docs[0]) if docs else self.nlp
+        return grammar_for(str(nlp.lang)).read(docs, protect, partial(tag_and_parse, nlp))
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:
