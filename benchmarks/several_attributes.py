@@ -1,6 +1,6 @@
 """Change the sentiment and the tense of texts in one call, and count those that have both.
 
-    python benchmarks/several_attributes.py CASES.jsonl TRAIN.jsonl [--limit N] [--preset fast] [--output OUT.jsonl]
+    python benchmarks/several_attributes.py CASES.jsonl TRAIN.jsonl [--limit N] [--seed N] [--output OUT.jsonl]
 
 A case has a sentiment as its `target`. Those that the tagger finds all in the past are also put in the present, and
 the reverse. The tagger then reads the tense, and a classifier of TRAIN the sentiment.
@@ -25,11 +25,12 @@ def main() -> None:
     parser.add_argument("cases", type=Path)
     parser.add_argument("train")
     parser.add_argument("--limit", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0, help="picks the cases")
     parser.add_argument("--preset", default="fast")
     parser.add_argument("--output", type=Path)
     arguments = parser.parse_args()
     rows: list = list(srsly.read_jsonl(arguments.cases))
-    random.Random(0).shuffle(rows)
+    random.Random(arguments.seed).shuffle(rows)
     cases = [
         (row["text"], [row["target"], OTHER[tense]])
         for row, found in zip(rows, tenses(row["text"] for row in rows), strict=True)

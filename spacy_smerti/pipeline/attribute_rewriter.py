@@ -87,6 +87,7 @@ class AttributeRewriter(TrainableComponent):
         texts = [next(changed) if result.edits else text for result, text in zip(results, inputs, strict=True)]
         for result, old, new in zip(results, inputs, texts, strict=True):
             new.fixed = old.fixed.after(result.edits)
+            new.lang.retag_verbs(old, result.edits, new)
         return texts
 
 

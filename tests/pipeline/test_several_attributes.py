@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy_smerti import Candidate, Edit, SmertiError
 from spacy_smerti.core.targets import find_values
 
-OPPOSITES = {"good": "very bad", "like": "do not like"}
+OPPOSITES = {"good": "very bad", "like": "do not like", "shines": "rocks"}
 BOTH = ["negative", "past"]
 TEXT = "I like Paris, and the food is good."
 
@@ -82,6 +82,7 @@ def test_each_text_of_a_batch_has_its_own_target(toy):
         ("It is bad.", BOTH, "ok", "It was bad."),
         ("It was good.", BOTH, "ok", "It was very bad."),
         ("Such good food!", BOTH, "ok", "Such very bad food!"),
+        ("the service here shines .", BOTH, "ok", "the service here rocked ."),
         ("It was bad.", BOTH, "already_target", None),
         ("It is Monday.", BOTH, "not_turned", None),
         ("It was Monday.", "past", "already_target", None),

@@ -118,6 +118,7 @@ class English:
     other_tenses = staticmethod(tenses.other_tenses)
     instead_of_future = staticmethod(tenses.instead_of_future)
     in_tense = staticmethod(retensing.in_tense)
+    retag_verbs = staticmethod(retensing.retag_verbs)
     TENSES = retensing.TENSES
     has_name = staticmethod(sites.has_name)
     open_sites = staticmethod(sites.open_sites)

@@ -1,7 +1,7 @@
 """Putting a whole text in one tense, verb by verb."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from spacy.tokens import Token
 
@@ -9,6 +9,7 @@ from ...core.edits import Edit, Ranges
 from ...core.tokens import offsets
 from .agreement import delete
 from .casing import apply_case, like, style_around
+from .lexicon import look_up
 from .tenses import SUBJECTS, bare, clause_of, has_negative_ending, lemma_of, past_and_present
 from .text import Text
 
@@ -37,6 +38,21 @@ def in_tense(text: Text, tense: str) -> list[list[Edit]]:
         for edits in changes
         if edits is not None
     ]
+
+
+def retag_verbs(old: Text, edits: Sequence[Edit], new: Text) -> None:
+    """Where `edits` put "rocks" in a verb's place, it is a verb in `new`, though the tagger takes it for a plural."""
+    growth = 0
+    for edit in edits:
+        replaced = old.doc.char_span(edit.start, edit.end, alignment_mode="expand") or ()
+        written = new.doc.char_span(
+            edit.start + growth, edit.start + growth + len(edit.text), alignment_mode="contract"
+        )
+        growth += len(edit.text) - (edit.end - edit.start)
+        if written and len(written) == 1 and any(old.kind(word) == "verb" for word in replaced):
+            word = written[0]
+            if new.tags[word.i] == "NNS" and "VBZ" in look_up(word.lower_).tags:
+                new.tags[word.i] = "VBZ"
 
 
 def _tense_of(verb: Token, tag: str) -> str:

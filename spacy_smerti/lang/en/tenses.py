@@ -73,7 +73,7 @@ def clause_of(verb: Token) -> Token:
 
 def _person(verb: Token) -> str:
     clause = clause_of(verb)
-    while clause.dep_ == "conj" and not any(child.dep_ in SUBJECTS for child in clause.children):
+    while clause.dep_ in ("conj", "dep", "advcl") and not any(child.dep_ in SUBJECTS for child in clause.children):
         clause = clause.head
     subject = next((child for child in clause.children if child.dep_ in SUBJECTS), None)
     if subject is None:
