@@ -1,60 +1,50 @@
-"""Remake docs/images/review.png from the default pipeline's outputs. Needs Chromium on PATH.
+"""Remake docs/images/review.png, by the README's commands and with the default pipeline. Needs Chromium.
 
 python benchmarks/readme_picture.py
 """
 
 import argparse
-import os
-import shutil
+import csv
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-import spacy
+from browser import chromium
 
-from spacy_smerti import render
+# Model-written.
+REVIEWS = [
+    ("r-101", "positive", "The pizza was hot and the crust was perfect."),
+    ("r-102", "negative", "We ordered a burger, but it arrived cold and the bun was soggy."),
+    ("r-103", "positive", "Their pasta is handmade, and the parmesan is grated at your table."),
+    ("r-104", "negative", "We waited an hour and nobody apologised."),
+    ("r-105", "positive", "Best steak in town, with a lovely pepper sauce."),
+]
+# The decisions on the first rows, model-labelled. Check them against the picture if the outputs change.
+KEYS = "aaaax2jxx"
 
-# Model-written texts, each with its new entity.
-REQUESTS = [
-    ("The pizza was hot and the crust was perfect.", "sushi"),
-    ("I took a train to the airport, and the conductor was very kind.", "taxi"),
-    ("Great book! The author keeps you guessing until the last chapter.", "movie"),
-    ("We ordered a burger, but it arrived cold and the bun was soggy.", "omelette"),
-    ("It was a sunny day, so we packed sunscreen.", "rainy"),
-    ("My laptop is two years old and the keyboard still works.", "headphones"),
-    ("!!!", "sushi"),
-]
-CHROMIUM_FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND"),
-    *("--hide-scrollbars", "--force-device-scale-factor=1.5", "--window-size=1100,400"),
-]
+
+def smerti(folder: Path, *arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", "spacy_smerti.cli", *arguments], cwd=folder, check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / "docs/images/review.png")
-    parser.add_argument("--chromium", default="chromium", help="the browser's name or path")
+    parser.add_argument("--results", type=Path, help="keep the job's output in this file, and use it if it is there")
     args = parser.parse_args()
-    if not shutil.which(args.chromium):
-        parser.error(f"{args.chromium} was not found. Install Chromium, or give its path with --chromium.")
-
-    nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("smerti")
-    docs = [nlp.make_doc(text) for text, _ in REQUESTS]
-    for doc, (_, entity) in zip(docs, REQUESTS, strict=True):
-        doc._.replacement_entity = entity
-    docs = list(nlp.pipe(docs))
-    print(render(docs, style="plain"))
-
-    with tempfile.TemporaryDirectory() as folder:
-        page, picture = Path(folder, "review.html"), Path(folder, "review.png")
-        page.write_text(render(docs, style="page"), encoding="utf-8")
-        flags = [*CHROMIUM_FLAGS, f"--user-data-dir={Path(folder, 'profile')}", f"--screenshot={picture}"]
-        # Chromium won't start as root with its sandbox.
-        flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-        subprocess.run([args.chromium, *flags, page.as_uri()], check=True, capture_output=True, timeout=120)
-        shutil.copyfile(picture, args.output)
+    with tempfile.TemporaryDirectory() as name, chromium() as browser:
+        folder = Path(name)
+        results = (args.results or folder / "new.csv").resolve()
+        with (folder / "reviews.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([("id", "label", "text"), *REVIEWS])
+        if not results.exists():
+            smerti(folder, "replace", "--input", "reviews.csv", "--output", results, "--entity=sushi", "--entity=tacos")
+        smerti(folder, "review", results, "--html", "review.html")
+        page = browser.new_page(viewport={"width": 1240, "height": 786}, device_scale_factor=1.5)
+        page.goto((folder / "review.html").as_uri())
+        page.keyboard.type(KEYS)
+        page.screenshot(path=args.output)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any, NamedTuple
 
 from ..core.edits import Edit, splice
@@ -14,7 +14,7 @@ from ..core.errors import SmertiError
 from ..core.segments import checked_edits
 from ..files import Row, RowReader, parse_number
 from ..files.docbins import read_columns
-from ..files.rows import blaming, find_field, is_blank
+from ..files.rows import blaming, find_field, is_blank, plain_name
 from ..files.writers import to_json, to_text, without_guard
 from ..review.corrections import corrected_edits
 from ..review.entries import ReviewEntry, Table
@@ -35,7 +35,6 @@ class FinishedRow(NamedTuple):
 
 class _JobColumns(NamedTuple):
     kind: TaskKind
-    prefix: str
     # From the name of each column that the job may have added, less the prefix, to its key.
     keys: Mapping[str, str]
 
@@ -168,17 +167,19 @@ class FinishedJob:
 
 
 def _find_job(path: str, keys: list[str], wanted: str | None) -> _JobColumns:
-    for place, key in reversed(list(enumerate(keys))):
-        for kind in _KINDS:
-            prefix = key.removesuffix(kind.columns[0])
-            if prefix == key or wanted not in (None, prefix) or not {f"{prefix}edits", f"{prefix}status"} <= {*keys}:
-                continue
-            # The input's own columns, which come first, may have the names of those that this job didn't need.
-            earlier = set(keys[:place]) - {f"{prefix}edits", f"{prefix}status"}
-            names = (*kind.columns, "source_row", kind.goal_column, "variant", *ERROR_COLUMNS)
-            own = {name: prefix + name for name in names if prefix + name not in earlier}
-            scores = (each for each in keys[place:] if re.fullmatch(rf"{re.escape(prefix)}{SCORE_COLUMN}(_\d+)?", each))
-            return _JobColumns(kind, prefix, own | dict(zip([SCORE_COLUMN], scores, strict=False)))
+    spelt = {plain_name(key): key for key in keys}
+    for (place, key), kind in product(reversed(list(enumerate(keys))), _KINDS):
+        prefix = key.strip()[: -len(kind.columns[0])]
+        names = (*kind.columns, "source_row", kind.goal_column, "variant", *ERROR_COLUMNS)
+        own = {name: spelt.get(plain_name(prefix + name), prefix + name) for name in names}
+        is_wanted = wanted is None or plain_name(wanted) == plain_name(prefix)
+        if not (is_wanted and own[kind.columns[0]] == key and {own["edits"], own["status"]} <= {*keys}):
+            continue
+        # The input's own columns, which come first, may have the names of those that this job didn't need.
+        own = {name: each for name, each in own.items() if name in kind.columns or each not in keys[:place]}
+        score = re.compile(re.escape(plain_name(prefix + SCORE_COLUMN)) + r"\d*")
+        scores = [each for name, each in spelt.items() if score.fullmatch(name)]
+        return _JobColumns(kind, own | ({SCORE_COLUMN: scores[-1]} if scores else {}))
     start = wanted or ""
     raise SmertiError(
         f"{path} is not the output of replace, rewrite or augment: it needs the columns {start}replaced or "

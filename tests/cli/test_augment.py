@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -6,6 +7,7 @@ from spacy.tokens import DocBin
 from spacy.training import Corpus
 
 from spacy_smerti import SmertiError
+from spacy_smerti.cli import main
 from spacy_smerti.files import read_docs
 from spacy_smerti.jobs import batches
 from spacy_smerti.jobs.driver import Driver
@@ -49,6 +51,13 @@ def test_spacy_train_reads_each_original_and_then_its_versions(augment, marked, 
     assert all(token.ent_iob_ for doc in docs for token in doc)
     page = (tmp_path / "page.html").read_text()
     assert page.count("<article") == len(docs) and "<del>Monday</del><ins>Friday</ins>" in page
+
+    name = re.search(r'"name":"(\w+)"', page)[1]
+    decision = {"row": 2, "decision": "keep", "text": docs[1].text.replace("Friday", "Sunday"), "job": name}
+    (tmp_path / "decisions.jsonl").write_text(json.dumps(decision))
+    assert main(["keep", "out.spacy", "--decisions", "decisions.jsonl", "--output", "kept.spacy"]) == 0
+    [kept] = Corpus("kept.spacy")(spacy.blank("en"))
+    assert marked(kept.reference) == marked(docs[1]).replace("Friday", "Sunday")
 
 
 def test_a_determiner_of_the_entitys_own_stays_inside_its_label(augment, marked):

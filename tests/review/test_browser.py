@@ -82,7 +82,7 @@ def test_what_keys_decide_survives_a_reload_and_downloads_as_keep_writes_it(
     press(page, "Enter")
     page.reload()
     assert decided(page) == "kkkrk-"
-    assert page.text_content("#tally") == "4 kept (3 corrected), 1 rejected, 1 undecided"
+    assert page.text_content("#tally").replace("\xa0", " ") == "4 kept (3 corrected), 1 rejected, 1 undecided"
     assert page.get_attribute("[aria-current]", "data-row") == "6"
     assert page.locator("img").count() == 0 and f"label: {MARKUP}" in page.text_content("[data-row='3']")
 
@@ -126,6 +126,10 @@ def test_the_mouse_decides_undoes_a_fill_and_corrects(job, visit):
     page.click("#redo")
     page.click("text=✕ Rejected")
     assert decided(page) == "k--" and page.locator("[data-row='1'] mark").count() == 1
+    page.click("[data-row='2'] [value=correct]")
+    page.fill("textarea", "Typed, and then kept.")
+    page.click("[data-row='2'] [value=keep]")
+    assert decided(page) == "kk-" and "Typed" in page.text_content("[data-row='2'] p")
 
 
 def test_sorting_filtering_columns_and_deciding_all_that_is_shown(job, visit):

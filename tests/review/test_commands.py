@@ -23,9 +23,9 @@ ROWS = [
     {"id": 4, "review": "Two\r\nlines of pizza [0.25]"},
     {"id": 5, "review": "Cold pizza."},
 ]
-# As the release wrote them, for --entity sushi: with no score, and an input column that has the name of ours.
+# As the release wrote them, for --entity sushi: with no score of its own.
 RELEASED = """\
-id,text,smerti_score,variant,replaced,masked,original,edits,status
+id,text,score,variant,replaced,masked,original,edits,status
 7,Pizza is good.,5,b,Sushi is good.,Sushi is good.,Pizza,"[{""start"": 0, ""end"": 5, ""text"": ""Sushi"", ""kind"": ""entity""}]",ok
 8,Hot pizza.,1,a,Hot sushi.,Hot sushi.,pizza,"[{""start"": 4, ""end"": 9, ""text"": ""sushi"", ""kind"": ""entity""}]",ok
 9,?!,3,a,?!,?!,,[],no_candidate
@@ -97,6 +97,13 @@ def test_of_chained_jobs_the_last_is_reviewed_unless_a_prefix_picks_another(job,
     assert (first.text, first.new_text) == ("The pizza [0.5]", "The crust [0.5]")
     smerti("review", "both.csv")
     assert "Review of rewrites" in Path("review.html").read_text(encoding="utf-8")
+
+
+def test_columns_are_found_in_any_spelling_and_a_score_anywhere():
+    header, rest = RELEASED.split("\n", 1)
+    Path("out.csv").write_text(f"{header.replace('score', 'smerti score').title()}\n{rest}")
+    first = entries("out.csv")[0]
+    assert (first.text, first.new_text, first.score) == ("Pizza is good.", "Sushi is good.", 5)
 
 
 def test_a_result_that_was_changed_by_hand_is_shown_as_it_stands():

@@ -10,9 +10,12 @@ function refresh(where) {
     rejected += isRejected(row);
     corrected += isKept(row) && isCorrected(row);
   }
-  const keptText = `${number(kept)} kept${corrected ? ` (${number(corrected)} corrected)` : ""}`;
-  const undecided = rows.length - kept - rejected;
-  byId("tally").textContent = `${keptText}, ${number(rejected)} rejected, ${number(undecided)} undecided`;
+  const counted = (count, state) => `${number(count)}\xa0${state}`;
+  byId("tally").textContent = [
+    counted(kept, "kept") + (corrected ? ` (${counted(corrected, "corrected")})` : ""),
+    counted(rejected, "rejected"),
+    counted(rows.length - kept - rejected, "undecided"),
+  ].join(", ");
   Object.assign(byId("progress"), { max: rows.length || 1, value: kept + rejected });
   const disabled = !list.matching.length;
   Object.assign(byId("keep-all"), { disabled, textContent: `Keep all ${number(list.matching.length)}` });
@@ -48,7 +51,10 @@ function undoEdit(row, index) {
   const edits = editsOf(row);
   const undone = undoableEdits(edits)[index];
   if (!undone) return;
-  const text = splice(Array.from(row.text), edits.filter((edit) => edit !== undone));
+  const text = splice(
+    Array.from(row.text),
+    edits.filter((edit) => edit !== undone),
+  );
   if (!text.trim()) return say("That would leave no text. Reject the row instead.", { isWarning: true });
   setMarks([[row, markWithText(row, { decision: "keep" }, text)]]);
   say("Kept, without that edit.");
@@ -83,7 +89,9 @@ function onListClick({ target }) {
   moveTo(list.matching.indexOf(row));
   const action = target.closest(".buttons > button")?.value;
   const edit = target.closest("[data-edit]")?.dataset.edit;
+  const save = view.querySelector("#editor .primary");
   if (action === "correct") correct(row);
+  else if (action === "keep" && save) save.click();
   else if (action && row.mark?.decision === action && !isCorrected(row)) clear(row);
   else if (action) decide(row, action, { advance: false });
   // A drag that selects a fill's words also ends in a click.

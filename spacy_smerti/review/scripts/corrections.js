@@ -37,7 +37,8 @@ function matches(old, fresh) {
     for (let at = oldStart; at < oldStop; at++) {
       const ends = (places.get(old[at]) ?? []).filter((end) => end >= newStart && end < newStop);
       lengths = new Map(ends.map((end) => [end, (lengths.get(end - 1) ?? 0) + 1]));
-      for (const [end, length] of lengths) if (length > size) [size, i, j] = [length, at + 1 - length, end + 1 - length];
+      for (const [end, length] of lengths)
+        if (length > size) [size, i, j] = [length, at + 1 - length, end + 1 - length];
     }
     if (!size) return [];
     return [...within(oldStart, i, newStart, j), ...run(i, j, size), ...within(i + size, oldStop, j + size, newStop)];

@@ -1,9 +1,11 @@
 // Saving the decisions to the file that `smerti keep` reads, and loading one by the rules of review/decisions.py.
 
 function saveDecisions() {
-  const lines = rows.filter((row) => row.mark).map(({ number, mark: { decision, text, bulk } }) =>
-    spacedJson({ row: number, decision, ...(text !== undefined && { text }), ...(bulk && { bulk }), job: job.name }),
-  );
+  const lines = rows
+    .filter((row) => row.mark)
+    .map(({ number, mark: { decision, text, bulk } }) =>
+      spacedJson({ row: number, decision, ...(text !== undefined && { text }), ...(bulk && { bulk }), job: job.name }),
+    );
   download("decisions.jsonl", lines);
   isSavedToFile = true;
   say(`Saved the decisions on ${rowCount(lines.length)}.`);
@@ -32,7 +34,8 @@ async function loadDecisions(file) {
       if (line.trim()) marks.set(...parseDecision(line));
     }
   } catch (error) {
-    const cause = { SyntaxError: "it is not JSON Lines", TypeError: "it is not UTF-8 text" }[error.name] ?? error.message;
+    const cause =
+      { SyntaxError: "it is not JSON Lines", TypeError: "it is not UTF-8 text" }[error.name] ?? error.message;
     return say(`Nothing was loaded. ${where}: ${cause}.`, { isWarning: true });
   }
   setMarks([...marks]);

@@ -4,7 +4,8 @@
 const FORMULA = /^[\p{White_Space}\x1c-\x1f]*(?:=|[+@-](?:.*[\p{L}\p{N}_]\(|[^|]*\|[^!]*!))/su;
 
 const guarded = (text) => (FORMULA.test(text) ? `'${text}` : text);
-const csvLine = (cells) => cells.map((cell) => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(",");
+const csvLine = (cells) =>
+  cells.map((cell) => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(",");
 const jsonObject = (pairs) => `{${pairs.map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(", ")}}`;
 const spacedJson = (object) => jsonObject(Object.entries(object).map(([key, value]) => [key, JSON.stringify(value)]));
 
@@ -19,11 +20,15 @@ const LINES = {
     csvLine(job.columns.map(({ label }) => (job.isDelimited ? label : guarded(label)))),
     ...kept.map((cells) => {
       const texts = job.columns.map((_, place) => cellText(cells[place]));
-      return csvLine(texts.map((text, place) => (job.isDelimited && job.columns[place].isUsers ? text : guarded(text))));
+      return csvLine(
+        texts.map((text, place) => (job.isDelimited && job.columns[place].isUsers ? text : guarded(text))),
+      );
     }),
   ],
   jsonl: (kept) =>
-    kept.map((cells) => jsonObject(job.columns.flatMap(({ key }, place) => (place in cells ? [[key, cellJson(cells[place])]] : [])))),
+    kept.map((cells) =>
+      jsonObject(job.columns.flatMap(({ key }, place) => (place in cells ? [[key, cellJson(cells[place])]] : []))),
+    ),
 };
 
 function download(name, lines) {

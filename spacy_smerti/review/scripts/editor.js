@@ -15,7 +15,8 @@ function openEditor(row, onSave) {
   // A textarea gives every line break as \n.
   const untouched = area.value;
   area.value = drafts.get(row) ?? text;
-  const typed = () => (area.value === untouched ? text : area.value.replaceAll("\n", text.match(/\r\n?|\n/)?.[0] ?? "\n"));
+  const typed = () =>
+    area.value === untouched ? text : area.value.replaceAll("\n", text.match(/\r\n?|\n/)?.[0] ?? "\n");
 
   const close = () => {
     drafts.delete(row);

@@ -14,7 +14,8 @@ function menuFilter(id, field) {
   for (const row of rows) counts.set(row[field], (counts.get(row[field]) ?? 0) + 1);
   const choices = [...counts.keys()].sort(new Intl.Collator("en").compare);
   const options = document.createDocumentFragment();
-  for (const value of choices) options.append(new Option(`${visible(value) || "none"} (${number(counts.get(value))})`, value));
+  for (const value of choices)
+    options.append(new Option(`${visible(value) || "none"} (${number(counts.get(value))})`, value));
   byId(id).append(options);
   return () => {
     const choice = byId(id).selectedIndex - 1;

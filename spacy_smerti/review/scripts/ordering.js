@@ -2,8 +2,8 @@
 
 // The same on every visit, so that a sample can be finished later.
 function shuffled(row) {
-  const mixed = Math.imul(row.number ^ Math.imul(row.number, 0x9e3779b1) >>> 15, 0x85ebca6b);
-  return Math.imul(mixed ^ mixed >>> 13, 0xc2b2ae35) >>> 0;
+  const mixed = Math.imul(row.number ^ (Math.imul(row.number, 0x9e3779b1) >>> 15), 0x85ebca6b);
+  return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0;
 }
 
 // For each order, the rank of a row, or of the variants of one source row.

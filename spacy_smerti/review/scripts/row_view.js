@@ -26,7 +26,9 @@ function aboutView(row) {
   const parts = [
     row.goal && element("b", {}, visible(row.goal)),
     hasVariants && row.variant !== null && element("span", {}, `variant ${row.variant}`),
-    row.status && row.status !== "ok" && element("span", { class: row.status === "original" ? "" : "warning" }, visible(row.status)),
+    row.status &&
+      row.status !== "ok" &&
+      element("span", { class: row.status === "original" ? "" : "warning" }, visible(row.status)),
     isCorrected(row) && element("b", {}, "✎ corrected"),
   ];
   return element("div", { class: "about" }, ...parts.filter(Boolean), ...columnViews(row));

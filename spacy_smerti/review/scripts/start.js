@@ -16,7 +16,8 @@ function reorder() {
 // As in page.css.
 const isNarrow = matchMedia("(max-width: 56em)");
 if (isNarrow.matches) for (const section of document.querySelectorAll("details")) section.open = false;
-if (rows.every((row) => row.score === null)) for (const each of document.querySelectorAll(".scored")) each.hidden = true;
+if (rows.every((row) => row.score === null))
+  for (const each of document.querySelectorAll(".scored")) each.hidden = true;
 byId("together-label").hidden = !hasVariants;
 for (const id of ["order", "threshold", "format"]) rememberControl(id);
 rememberControl("together", "checked");

@@ -39,7 +39,9 @@ function showThreshold() {
 function settle() {
   const threshold = byId("threshold").valueAsNumber;
   const open = rows.filter(canBeSettled);
-  setMarks(open.map((row) => [row, bulkMark(row, isOriginal(row) || clearsThreshold(row, threshold) ? "keep" : "reject")]));
+  setMarks(
+    open.map((row) => [row, bulkMark(row, isOriginal(row) || clearsThreshold(row, threshold) ? "keep" : "reject")]),
+  );
   const kept = open.filter(isKept).length;
   say(`Kept ${rowCount(kept)} and rejected ${number(open.length - kept)}.`);
   refresh({ goTo: currentRow() });
