@@ -49,7 +49,9 @@ def read_columns(path: str | Path) -> Iterator[dict[str, Any]]:
         try:
             stored = srsly.msgpack_loads(zlib.decompress(data))
             packed = stored.get("user_data") or [None] * len(stored["cats"])
-            rows = [srsly.msgpack_loads(each, use_list=False).get(ROW_KEY, {}) if each else {} for each in packed]
+            rows: list[dict] = [
+                srsly.msgpack_loads(each, use_list=False).get(ROW_KEY, {}) if each else {} for each in packed
+            ]
         except (zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise SmertiError(f"{name} is damaged, or is not a .spacy file. Copy it again.") from error
         if not all(rows):

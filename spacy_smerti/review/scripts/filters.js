@@ -1,7 +1,6 @@
 // Which rows the filters let through.
 
 const DECISION_TESTS = {
-  All: () => true,
   Undecided: (row) => !row.mark,
   Kept: isKept,
   Corrected: isCorrected,
@@ -40,14 +39,9 @@ function wordsFilter() {
   return words && ((row) => searchable(row).includes(words));
 }
 
-const filters = [
-  () => DECISION_TESTS[byId("decision").value],
-  menuFilter("entity", "goal"),
-  menuFilter("status", "status"),
-  scoreFilter,
-  wordsFilter,
-];
+const filters = [menuFilter("entity", "goal"), menuFilter("status", "status"), scoreFilter, wordsFilter];
 
+// All but the filter by decision, which is the only one that has to run again after each key press.
 function currentFilter() {
   const tests = filters.map((make) => make()).filter(Boolean);
   return (row) => tests.every((test) => test(row));

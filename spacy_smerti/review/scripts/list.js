@@ -2,7 +2,7 @@
 
 // More rows on a page mean less paging, and more layout for each change of filter.
 const PAGE_SIZE = 200;
-const list = { ordered: rows, matching: rows, position: 0 };
+const list = { ordered: rows, found: rows, matching: rows, position: 0 };
 // From each row on the page to its element and the mark that it was drawn with.
 const drawn = new Map();
 
@@ -11,8 +11,8 @@ const currentView = () => drawn.get(currentRow())?.view;
 
 // `pinned` stays even if it no longer matches, so that a row doesn't vanish between two corrections.
 function refilter({ goTo, pinned } = {}) {
-  const matches = currentFilter();
-  list.matching = list.ordered.filter((row) => row === pinned || matches(row));
+  const test = DECISION_TESTS[byId("decision").value];
+  list.matching = test ? list.found.filter((row) => row === pinned || test(row)) : list.found;
   const place = list.matching.indexOf(goTo);
   moveTo(place < 0 ? list.position : place);
 }

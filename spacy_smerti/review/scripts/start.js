@@ -3,6 +3,7 @@
 const on = (id, event, listener) => byId(id).addEventListener(event, listener);
 
 function showFromTop() {
+  list.found = list.ordered.filter(currentFilter());
   list.position = 0;
   refresh();
   if (!isNarrow.matches) window.scrollTo(0, 0);
@@ -57,6 +58,6 @@ window.addEventListener("beforeunload", (event) => {
 
 recallMarks();
 byId("unstored").hidden = store(SETTINGS_KEY, settings);
-list.ordered = orderedRows();
+list.found = list.ordered = orderedRows();
 refresh({ goTo: list.ordered.find((row) => !row.mark) });
 focusRow({ scroll: list.position > 0 });

@@ -28,12 +28,13 @@ function store(key, value) {
 
 function storeMarks() {
   const texts = {};
-  const codes = rows.map((row) => {
-    if (!row.mark) return "-";
+  const codes = new Uint8Array(rows.findLastIndex((row) => row.mark) + 1).fill("-".charCodeAt(0));
+  for (const row of rows) {
+    if (!row.mark) continue;
     if (isCorrected(row)) texts[row.number] = row.mark.text;
-    return (isKept(row) ? "kK" : "rR")[row.mark.bulk ? 1 : 0];
-  });
-  byId("unstored").hidden = store(job.storageKey, { codes: codes.join("").replace(/(?<!-)-+$/, ""), texts });
+    codes[row.number - 1] = (isKept(row) ? "kK" : "rR").charCodeAt(row.mark.bulk ? 1 : 0);
+  }
+  byId("unstored").hidden = store(job.storageKey, { codes: new TextDecoder().decode(codes), texts });
 }
 
 function recallMarks() {
