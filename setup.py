@@ -40,9 +40,10 @@ setup(
     ],
     extras_require={
         "baselines": ["gensim>=4.4,<5", "nltk>=3.9,<4"],
+        "chat": ["openai>=3,<4"],
         "gpu": ["cupy-cuda13x[ctk]>=14"],
         "ray": ["ray[data]>=2.50,<3", "pyarrow>=17"],
-        "dev": ["build", "hypothesis", "mypy", "playwright", "pytest", "ruff"],
+        "dev": ["accelerate", "build", "fastapi", "hypothesis", "mypy", "playwright", "pytest", "ruff", "uvicorn"],
     },
     entry_points={
         "console_scripts": ["smerti = spacy_smerti.cli:main"],
@@ -60,6 +61,7 @@ setup(
             "spacy-smerti.SentenceEncoder.v1 = spacy_smerti.models.architectures:build_sentence_encoder",
             "spacy-smerti.MaskedLM.v1 = spacy_smerti.models.architectures:build_masked_lm",
             "spacy-smerti.CausalLM.v1 = spacy_smerti.models.architectures:build_causal_lm",
+            "spacy-smerti.ChatServer.v1 = spacy_smerti.models.architectures:build_chat_server",
             "spacy-smerti.Transformer.v1 = spacy_smerti.models.seq2seq.architectures:build_transformer",
             "spacy-smerti.RNN.v1 = spacy_smerti.models.seq2seq.architectures:build_rnn",
             "spacy-smerti.MaskAndFill.v1 = spacy_smerti.models.architectures:build_mask_and_fill",

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 TORCH=torch==2.13.0
 python=.venv/bin/python
-extras=baselines,dev,ray${SMERTI_GPU:+,gpu}
+extras=baselines,chat,dev,ray${SMERTI_GPU:+,gpu}
 stamp="$(cat setup.py scripts/setup.sh | cksum) $extras $PWD"
 [ "$(cat .venv/stamp 2>/dev/null)" = "$stamp" ] && exit 0
 

@@ -14,6 +14,7 @@ from .entity_list import read_entities
 from .files import add_file_options, refuse_file_options, run_file
 from .one_text import run_text
 from .swap_flags import read_swap_flags
+from .writer_flags import add_writer_flags, read_server_flags
 
 _SETTING_FLAGS = ("instead_of", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed", "min_score")
 
@@ -62,7 +63,6 @@ def _add_command(commands: Any, name: str, summary: str, goal: str, kind: TaskKi
 
 
 def _add_shared_options(parser: ArgumentParser, add: Callable, kind: TaskKind) -> None:
-    add("--writer", metavar="NAME", help="the causal LM that proposes the new words: a hub name or a folder")
     add("--min-score", type=_number, metavar="S", help="leave a text unchanged if no result scores this (default: 0)")
     add("--protect-word", action="append", metavar="WORDS", help="a word or phrase that never changes; repeatable")
     add("--protect-ent", action="append", metavar="LABEL", help="likewise an entity label, such as PERSON")
@@ -71,6 +71,7 @@ def _add_shared_options(parser: ArgumentParser, add: Callable, kind: TaskKind) -
     add("--pipeline", metavar="NAME_OR_DIR", help=pipeline)
     add("--gpu-id", type=int, metavar="N", help="run on this GPU")
     add("--json", action="store_true", help="write each result as a line of JSON, with its edits and status")
+    add_writer_flags(parser)
     add_file_options(parser)
 
 
@@ -83,7 +84,8 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     if options.gpu_id is not None and options.gpu_id < 0:
         options.gpu_id = None
     goals = _targets(options) if options.kind == REWRITING else read_entities(options)
-    task = Task(options.kind, goals, _settings(options), options.pipeline, options.gpu_id, options.writer)
+    server = read_server_flags(options)
+    task = Task(options.kind, goals, _settings(options), options.pipeline, options.gpu_id, options.writer, server)
     if options.kind == EXCHANGING:
         task = replace(task, swaps=read_swap_flags(options, goals))
     if options.input is None:

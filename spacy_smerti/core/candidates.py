@@ -39,6 +39,8 @@ class Candidate(NamedTuple):
     # Those still to be settled, and the chance that the others were settled rightly.
     doubts: Sequence[Doubt] = ()
     certainty: float = 1.0
+    # With the status "error": what went wrong, for the log or the error handler.
+    cause: str = ""
 
     @property
     def all_mentions(self) -> list[Offsets]:

@@ -38,12 +38,12 @@ class Settings:
         for name in ("entity", "instead_of"):
             check_words(name, getattr(self, name))
         check_words("target", joined(self.target))
-        _check_number("mask_rate", self.mask_rate, Real, 0, 1)
-        _check_number("min_score", self.min_score, Real, 0, 1)
+        check_number("mask_rate", self.mask_rate, Real, 0, 1)
+        check_number("min_score", self.min_score, Real, 0, 1)
         if self.similarity_threshold is not None:
-            _check_number("similarity_threshold", self.similarity_threshold, Real, -1, 1)
-        _check_number("n_variants", self.n_variants, Integral, 1, MAX_VARIANTS)
-        _check_number("seed", self.seed, Integral, 0, 2**63 - 1)
+            check_number("similarity_threshold", self.similarity_threshold, Real, -1, 1)
+        check_number("n_variants", self.n_variants, Integral, 1, MAX_VARIANTS)
+        check_number("seed", self.seed, Integral, 0, 2**63 - 1)
         if self.preset not in PRESETS:
             raise SmertiError(f"There is no preset {self.preset!r}. Choose one of: {', '.join(PRESETS)}.")
         if self.protect is not None:
@@ -61,7 +61,7 @@ def check_words(name: str, value: object) -> None:
         raise SmertiError(f"{name} holds a lone surrogate, which is not text. Decode its source as valid Unicode.")
 
 
-def _check_number(name: str, value: Any, kind: type, lowest: float, highest: float) -> None:
+def check_number(name: str, value: Any, kind: type, lowest: float, highest: float) -> None:
     if isinstance(value, bool) or not isinstance(value, kind) or not lowest <= value <= highest:  # type: ignore[operator]
         number = "a whole number" if kind is Integral else "a number"
         raise SmertiError(f"{name} is {value!r}. Give {number} from {lowest} to {highest}.")

@@ -7,6 +7,7 @@ from ..core.candidates import Engine
 from .causal_lm.choosing import BestReadSlot
 from .causal_lm.filling import WrittenFills
 from .causal_lm.masking import StaleWords
+from .chat.filling import MASKED_FROM, ServerFills
 from .masked_lm.choosing import ClosestSlot
 from .masked_lm.filling import SteeredFills
 from .masked_lm.masking import RelatedWords
@@ -28,6 +29,12 @@ class Preset(NamedTuple):
     def engine(self, steps: Sequence[str], *, is_scored: bool = False) -> Engine:
         whole = self._replace(choose=NamedSwaps(self.choose, asks_judge=self.is_judged or is_scored))
         return Steps([getattr(whole, step) for step in steps])
+
+    def through_server(self) -> "Preset":
+        """For a writer on a chat server. A preset that has no use for a writer stays as it is."""
+        if "writer" not in self.fill.needs:
+            return self
+        return self._replace(mask=SparingPeople(StaleWords(MASKED_FROM)), fill=ServerFills())
 
 
 _DEFAULT = Preset(BestReadSlot(), SparingPeople(StaleWords()), WrittenFills(), is_judged=True)

@@ -7,8 +7,12 @@ from spacy.language import Language
 from thinc.api import require_gpu
 
 from ..core.errors import SmertiError
+from ..core.servers import ServerSettings
 from ..lang import FOLDERS
+from ..models.chat_server import ChatServer
 from ..models.devices import current_device, raise_if_device_failed
+from ..pipeline.defaults import CAUSAL_LM
+from ..pipeline.plans import server_of
 from .task_kinds import REWRITER, REWRITING, STEPS, TaskKind
 
 DEFAULT_PIPELINE = "en_core_web_sm"
@@ -77,15 +81,16 @@ def check_pipes(nlp: Language, kind: TaskKind, *, needs_goal: bool) -> None:
         raise SmertiError(kind.no_goal)
 
 
-def set_writer(nlp: Language, kind: TaskKind, writer: str) -> None:
+def set_writer(nlp: Language, kind: TaskKind, writer: str, server: ServerSettings | None) -> None:
     """Build the block `writer` anew. As an override to `spacy.load`, the saved weights would win over the name."""
     pipes = {name: pipe for name, pipe in find_pipes(nlp, kind).items() if "writer" in pipe.models}
     if not pipes:
         raise SmertiError("No component of the pipeline has a writer. Drop --writer, or give another --pipeline.")
     config = nlp.config.interpolate()["components"]
     for name, pipe in pipes.items():
-        block = {**config[name]["writer"], "name": writer}
-        pipe.models["writer"] = spacy.registry.resolve({"writer": block})["writer"]
+        # Nothing of a pipeline's own server carries over: its key is not for another host.
+        block = {**(CAUSAL_LM if server_of(pipe.models) else config[name]["writer"]), "name": writer}
+        pipe.models["writer"] = ChatServer(server) if server else spacy.registry.resolve({"writer": block})["writer"]
 
 
 def only_rewriter(nlp: Language) -> Any:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import SmertiError
+from ..core.servers import ServerSettings
 from ..core.settings import Settings
 from ..core.swaps import Swap, plain_swaps, read_swaps, refuse_entity
 from ..core.targets import Attributes
@@ -35,6 +36,8 @@ class Task:
     gpu_id: int | None = None
     # The name of a model, in place of the one in the components' block `writer`.
     writer: str | None = None
+    # Where that model is, if not on this machine's disk or the hub.
+    server: ServerSettings | None = None
     # The goals that the pipeline knows, once `with_labels` has asked it.
     attributes: Attributes = ()
     # Those that flags gave, for every row.
@@ -62,6 +65,8 @@ class Task:
             self.kind.goals_name: list(self.goals),
             "pipeline": _identify(self.pipeline, "config.cfg"),
             **({"writer": _identify(self.writer, "config.json")} if self.writer else {}),
+            # Not its URL, key or pace: putting those right must not cost a job its finished rows.
+            **({"writer's server": dict(self.server.parameters)} if self.server else {}),
             **({"swaps": plain_swaps(self.swaps)} if self.swaps else {}),
             "device": "CPU" if self.gpu_id is None else "GPU",
             "version of spacy-smerti": version("spacy-smerti"),
@@ -100,7 +105,7 @@ class Task:
         nlp = load_pipeline(self.pipeline, self.gpu_id)
         check_pipes(nlp, self.kind, needs_goal=needs_goal)
         if self.writer:
-            set_writer(nlp, self.kind, self.writer)
+            set_writer(nlp, self.kind, self.writer, self.server)
         # The output's columns were settled before the pipeline was seen, so its own n_variants can't count.
         return Driver(nlp, self.kind, {**self.settings, "n_variants": self.variants_per_order}, keep_docs=keep_docs)
 

@@ -105,12 +105,12 @@ def topics(request: Request[Source], candidate: Candidate) -> tuple[str, str]:
     return old, request.goal if candidate.mentions else f"{request.goal} {old}"
 
 
-def stretches(text: Source, uncut: Sequence[Offsets] = ()) -> list[Span]:
+def stretches(text: Source, uncut: Sequence[Offsets] = (), most: int = MAX_TOKENS) -> list[Span]:
     spans: list[Span] = []
     whole = Ranges(uncut)
     for sentence in text.lang.short_sentences(text):
         is_joined = spans and whole.overlaps(spans[-1].end_char, sentence.start_char)
-        if spans and (is_joined or sentence.end - spans[-1].start <= MAX_TOKENS):
+        if spans and (is_joined or sentence.end - spans[-1].start <= most):
             spans[-1] = text.doc[spans[-1].start : sentence.end]
         else:
             spans.append(sentence)

@@ -1,6 +1,10 @@
 """The registered architectures. Model code is imported when one is built, not when spaCy starts."""
 
+from typing import Any
+
 from thinc.api import Model
+
+from ..core.servers import ServerSettings
 
 
 def build_sentence_encoder(name: str) -> Model:
@@ -22,6 +26,21 @@ def build_causal_lm(name: str | None = None) -> Model:
     from .causal_lm import CausalLM
 
     return CausalLM(name)
+
+
+def build_chat_server(
+    url: str,
+    name: str,
+    key_variable: str | None = None,
+    concurrency: int = ServerSettings.concurrency,
+    timeout: float = ServerSettings.timeout,
+    retries: int = ServerSettings.retries,
+    parameters: dict[str, Any] | None = None,
+) -> Model:
+    """The model `name` on a server with OpenAI's chat API, as a writer."""
+    from .chat_server import ChatServer
+
+    return ChatServer(ServerSettings(url, name, key_variable, concurrency, timeout, retries, parameters or {}))
 
 
 def build_mask_and_fill(classifier: str, language_model: str) -> Model:

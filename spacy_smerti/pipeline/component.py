@@ -131,7 +131,9 @@ class Component(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_TEXTS, **overrides: Any) -> Iterator[Doc]:
-        is_read = "judge" in self.plan(self._overridden(overrides)).needs
+        plan = self.plan(self._overridden(overrides))
+        # A server is the slower of the two, and needs many requests at once.
+        is_read = "judge" in plan.needs and not plan.server
         for docs in _batches(stream, min(batch_size, BATCH_TEXTS), READ_TOKENS if is_read else BATCH_TOKENS):
             self.set_annotations(docs, self.predict(docs, **overrides))
             yield from docs
@@ -208,10 +210,13 @@ class Component(Pipe):
         except Exception as error:
             if len(starts) == 1:
                 raise_if_device_failed(error)
-                # spaCy's default handler would raise, so ours stands in until the user sets one.
-                getattr(self, "error_handler", _log_error)(self.name, self, [starts[0].doc], error)
+                self._report(starts[0].doc, error)
                 return [self.kind.result(starts[0].doc, "error", starts[0].goal)]
         return [result for start in starts for result in self._finish_each([start], settings, plan)]
+
+    def _report(self, doc: Doc, error: Exception) -> None:
+        # spaCy's default handler would raise, so ours stands in until the user sets one.
+        getattr(self, "error_handler", _log_error)(self.name, self, [doc], error)
 
     def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
         from ..judges.ranking import Variant, select
@@ -222,6 +227,9 @@ class Component(Pipe):
             for start, text in zip(starts, texts, strict=True)
         ]
         selected = select(requests, plan.engine.propose(requests, plan.models), plan.judge, plan.models)
+        for start, variants in zip(starts, selected, strict=True):
+            if variants and (cause := variants[0].candidate.cause):
+                self._report(start.doc, SmertiError(cause))
         declined = [Variant(Candidate(status=self.kind.declined))]
         return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]
 

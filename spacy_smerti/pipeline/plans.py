@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from ..core.candidates import Engine, Judge, Models
 from ..core.errors import SmertiError
+from ..core.servers import ServerSettings
 from ..core.settings import REWRITE_PRESETS, Settings
 from ..models.architectures import build_causal_lm
 
@@ -22,6 +23,11 @@ class Plan(NamedTuple):
     @property
     def needs(self) -> tuple[str, ...]:
         return (*self.engine.needs, *(self.judge.needs if self.judge else ()))
+
+    @property
+    def server(self) -> ServerSettings | None:
+        """The one that gets the texts, if any does."""
+        return server_of(self.models) if "writer" in self.needs else None
 
 
 class Planner(Protocol):
@@ -42,6 +48,7 @@ class ExchangePlanner:
         from ..judges.swapping import SwapJudge
 
         preset = PRESETS[_preset_name(settings, models, predates_judge)]
+        preset = preset.through_server() if server_of(models) else preset
         is_judged = "fill" in self.steps and (settings.min_score > 0 or (preset.is_judged and not self.engine))
         ours = SwapJudge(KeepingJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
@@ -56,6 +63,7 @@ class RewritePlanner:
     judge: Any = None
 
     def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
+        from ..engines.chat.rewriting import ServerRewrites
         from ..engines.presets import PRESETS
         from ..engines.rewriters import REWRITERS
 
@@ -65,12 +73,18 @@ class RewritePlanner:
             )
         preset = PRESETS[_preset_name(settings, models, predates_judge)]
         judge = None if isinstance(self.judge, Model | None) else self.judge
-        return Plan(self.engine or REWRITERS[models["model"].name], judge, _with_causal_lm(models, preset.causal_lm))
+        is_served = server_of(models) and settings.preset != "fast"
+        engine = self.engine or (ServerRewrites() if is_served else REWRITERS[models["model"].name])
+        return Plan(engine, judge, _with_causal_lm(models, preset.causal_lm))
 
 
 def _preset_name(settings: Settings, models: Models, predates_judge: bool) -> str:
     is_named = any(models[name].source for name in CAUSAL_BLOCKS if name in models)
     return "fast" if predates_judge and settings.preset == "default" and not is_named else settings.preset
+
+
+def server_of(models: Models) -> ServerSettings | None:
+    return getattr(models.get("writer"), "server", None)
 
 
 def _with_causal_lm(models: Models, default: str) -> Models:
@@ -79,6 +93,8 @@ def _with_causal_lm(models: Models, default: str) -> Models:
 
 def reader_of(judge: Any) -> Model:
     """The engines read with a causal LM even where a judge of the user's own gives the scores."""
+    if hasattr(judge, "server"):
+        raise SmertiError("A chat server can be the writer, but not the judge. Give the judge a CausalLM.v1.")
     return judge if isinstance(judge, Model) else build_causal_lm()
 
 

@@ -21,6 +21,9 @@ MASKED_FROM = 0.1
 class StaleWords:
     needs = ("encoder", "judge")
 
+    def __init__(self, masked_from: float = MASKED_FROM) -> None:
+        self.masked_from = masked_from
+
     def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
         due = [index for index, request in enumerate(requests) if budget(request)]
         chances = chances_of_place([(requests[index], requests[index].so_far) for index in due], models)
@@ -38,7 +41,7 @@ class StaleWords:
             suspects[index] += group
             prepositions[index] += stale
         return [
-            [with_gaps(request, _masked(request, own, small), request.text.lang.is_compound)]
+            [with_gaps(request, _masked(request, own, small, self.masked_from), request.text.lang.is_compound)]
             for request, own, small in zip(requests, suspects, prepositions, strict=True)
         ]
 
@@ -47,12 +50,14 @@ def _is_worth_reading(request: Request[Source], chance_of_place: float) -> bool:
     return request.settings.similarity_threshold is not None or not is_hopeless(request.so_far, chance_of_place)
 
 
-def _masked(request: Request[Source], suspects: Sequence[Suspect], prepositions: Sequence[Token]) -> list[Token]:
+def _masked(
+    request: Request[Source], suspects: Sequence[Suspect], prepositions: Sequence[Token], masked_from: float
+) -> list[Token]:
     """The likeliest first, up to the ceiling. A compound goes as a whole while there is room."""
     threshold, is_compound = request.settings.similarity_threshold, request.text.lang.is_compound
     ranked = sorted(suspects, key=lambda suspect: -suspect.odds)
     if threshold is None:
-        stale = [suspect.token for suspect in ranked if chance(suspect.odds) >= MASKED_FROM]
+        stale = [suspect.token for suspect in ranked if chance(suspect.odds) >= masked_from]
     else:
         stale = [suspect.token for suspect in ranked if suspect.features["near_old"] > threshold]
     free = {suspect.token.i: suspect.token for suspect in suspects}

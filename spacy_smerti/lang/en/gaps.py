@@ -107,8 +107,7 @@ def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
     lower, tags = word.lower(), look_up(word.lower()).tags
     if not word.isalpha() or len(word) < 3 or lower in _NEVER_WRITTEN or is_offensive(lower):
         return False
-    feeling, old_feeling = valence(lower), valence(old.lower())
-    if feeling * old_feeling < 0 or abs(feeling) >= max(VERDICT, abs(old_feeling)):
+    if not keeps_sentiment(lower, old.lower()):
         return False
     if is_name or word != lower:
         return is_name
@@ -117,6 +116,11 @@ def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
     if tag.startswith("NN"):
         return not tags or suits_tag(lower, "NN") or suits_tag(lower, "NNS") or (tag in tags and "VBG" not in tags)
     return suits_tag(lower, "VB" if tag == "VBP" else tag) or (tag[:2] in ("VB", "JJ") and tag in tags)
+
+
+def keeps_sentiment(word: str, old: str) -> bool:
+    feeling, old_feeling = valence(word), valence(old)
+    return word not in NEGATIONS and feeling * old_feeling >= 0 and abs(feeling) < max(VERDICT, abs(old_feeling))
 
 
 def openings(text: Text, span: Span, before: str) -> list[str]:

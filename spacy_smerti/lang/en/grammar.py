@@ -7,11 +7,13 @@ from spacy.tokens import Doc
 
 from . import (
     casing,
+    chats,
     choices,
     claims,
     cues,
     forms,
     gaps,
+    guarding,
     headlines,
     identities,
     inflection,
@@ -73,6 +75,7 @@ class English:
     is_compound = staticmethod(gaps.is_compound)
     prepositions_of = staticmethod(gaps.prepositions_of)
     may_fill = staticmethod(gaps.may_fill)
+    keeps_sentiment = staticmethod(gaps.keeps_sentiment)
     changes_number = staticmethod(gaps.changes_number)
     openings = staticmethod(gaps.openings)
     with_any_article = staticmethod(gaps.with_any_article)
@@ -130,6 +133,17 @@ class English:
     is_lone_modifier = staticmethod(sites.is_lone_modifier)
     without_contrast = staticmethod(sites.without_contrast)
     NEGATOR, CONTRAST, TENSE_MARKERS = "not", "but", ("was", "is", "will")
+
+    # Asking a chat model for a whole text, and guarding what it wrote.
+    exchange_turns = staticmethod(chats.exchange_turns)
+    rewrite_turns = staticmethod(chats.rewrite_turns)
+    is_refusal = staticmethod(chats.is_refusal)
+    without_preamble = staticmethod(chats.without_preamble)
+    is_prose = staticmethod(chats.is_prose)
+    kind_of_fact = staticmethod(guarding.kind_of_fact)
+    find_quantities = staticmethod(guarding.find_quantities)
+    find_names = staticmethod(guarding.find_names)
+    rating_scales = staticmethod(guarding.rating_scales)
 
     # Single words, and their case and seams.
     look_up = staticmethod(lexicon.look_up)

@@ -1,0 +1,85 @@
+"""`--writer-url`, and pipelines that bring a server of their own."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from spacy_smerti.cli import main
+from spacy_smerti.jobs import batches
+
+TEXT = "The pizza was hot and the crust was perfect."
+FILLED = "The sushi was hot and the rice was perfect."
+REPLACE = ["replace", "--entity", "sushi", "--instead-of", "pizza"]
+
+
+@pytest.fixture(scope="module")
+def saved(served, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served")
+    served.to_disk(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def smerti(saved, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: (main([*REPLACE, "--pipeline", saved, *arguments]), *capsys.readouterr())
+
+
+def test_a_pipelines_own_server_is_announced(smerti, server):
+    server.reply = lambda text: FILLED
+    code, out, err = smerti(TEXT)
+    assert (code, out) == (0, f"{FILLED}\n")
+    assert f"will be sent to the chat server at {server.host}" in err
+
+
+def test_it_is_announced_when_only_workers_load_the_pipeline(saved, server, tmp_path):
+    server.reply = lambda text: FILLED
+    (tmp_path / "in.txt").write_text(TEXT)
+    command = [sys.executable, "-m", "spacy_smerti.cli", *REPLACE, "--pipeline", saved, "--workers", "2"]
+    result = subprocess.run([*command, "--input", tmp_path / "in.txt"], capture_output=True, text=True)
+    assert result.stdout == f"{FILLED}\n"
+    assert server.host in result.stderr
+
+
+def test_a_writer_with_no_url_is_local(smerti, server, tiny_causal_lm):
+    code, _, err = smerti(TEXT, "--writer", str(tiny_causal_lm))
+    assert (code, server.asked) == (0, [])
+    assert server.host not in err
+
+
+def test_a_wrong_key_stops_the_job_and_it_resumes(smerti, server, other_server, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_ORDERS", 2)
+    monkeypatch.setenv("SERVER_KEY", "sk-made-up")
+    Path("in.txt").write_text(f"{TEXT}\n" * 5)
+    job = ["--input", "in.txt", "--output", "out.jsonl", "--writer", "other", "--writer-url", other_server.url]
+    job += ["--writer-key-variable", "SERVER_KEY", "--writer-parameters", '{"top_p": 0.5}']
+    other_server.reply = lambda text: FILLED if len(other_server.asked) <= 2 else (401, {"error": "sk-made-up"})
+    code, _, err = smerti(*job)
+    assert code == 1 and not Path("out.jsonl").exists()
+    assert f"{other_server.host}, with the key in SERVER_KEY" in err and "denied access" in err and "--resume" in err
+    assert "sk-made-up" not in err + Path("out.jsonl.partial/state.json").read_text()
+
+    other_server.asked, other_server.reply = [], lambda text: FILLED
+    assert smerti(*job, "--resume", "--writer-timeout", "300")[0] == 0
+    assert [json.loads(line)["replaced"] for line in Path("out.jsonl").read_text().splitlines()] == [FILLED] * 5
+    assert [(asked.body["model"], asked.body["top_p"]) for asked in other_server.asked] == [("other", 0.5)] * 3
+    assert not server.asked
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--writer-url", "URL"], "needs --writer"),
+        (["--writer", "large", "--writer-timeout", "5"], "Add --writer-url"),
+        (["--writer", "large", "--writer-url", ""], "URL must be like"),
+        (["--writer", "large", "--writer-url", "URL", "--writer-parameters", "top_p=1"], "not JSON"),
+        (["--writer", "large", "--writer-url", "URL", "--writer-parameters", "[1]"], "must be an object"),
+    ],
+)
+def test_bad_flags_are_refused(smerti, server, flags, said):
+    code, _, err = smerti(TEXT, *(server.url if flag == "URL" else flag for flag in flags))
+    assert (code, server.asked) == (1, [])
+    assert said in err
