@@ -66,6 +66,8 @@ setup(
             "spacy-smerti.RNN.v1 = spacy_smerti.models.seq2seq.architectures:build_rnn",
             "spacy-smerti.MaskAndFill.v1 = spacy_smerti.models.architectures:build_mask_and_fill",
             "spacy-smerti.ContentGRU.v1 = spacy_smerti.models.gru.architectures:build_content_gru",
+            "spacy-smerti.CrossAlign.v1 = spacy_smerti.models.gru.architectures:build_cross_align",
+            "spacy-smerti.CtrlGen.v1 = spacy_smerti.models.gru.architectures:build_ctrl_gen",
         ],
         "spacy_augmenters": [
             "spacy-smerti.Augmenter.v1 = spacy_smerti.training.augmenter:make_augmenter",

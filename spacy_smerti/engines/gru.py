@@ -12,7 +12,7 @@ from ..core.diffing import differences, spaced_edit
 from ..core.edits import Edit
 from ..core.tokens import is_word, span_at
 from ..lang.types import Source
-from ..models.gru.model import ContentGRU
+from ..models.gru.model import GRURewriter
 from .whole_texts import Part, flip_texts
 
 _CLOSING_MARKS = ".,!?;:)]"
@@ -36,7 +36,7 @@ class GRUEngine:
         return flip_texts(models["model"], requests, partial(regenerate_sentences, models["model"]))
 
 
-def regenerate_sentences(model: ContentGRU, parts: Sequence[Part]) -> list[list[Edit]]:
+def regenerate_sentences(model: GRURewriter, parts: Sequence[Part]) -> list[list[Edit]]:
     sentences = [_Sentence(model, part.text, part.span) for part in parts]
     runs = [(index, run) for index, sentence in enumerate(sentences) for run in sentence.runs(model.longest)]
     inputs = [sentences[index].as_input(model, run) for index, run in runs]
@@ -52,7 +52,7 @@ def _key(word: str | None) -> str | None:
 
 
 class _Sentence:
-    def __init__(self, model: ContentGRU, text: Source, span: Span) -> None:
+    def __init__(self, model: GRURewriter, text: Source, span: Span) -> None:
         self.text, self.lang = text, text.lang
         self.words = [self._word(model, start, end) for start, end in self._offsets(span)]
         self._spelling = self.lang.spelling_of(text.string[span.start_char : span.end_char])
@@ -67,7 +67,7 @@ class _Sentence:
             found.append((start, end))
         return found
 
-    def _word(self, model: ContentGRU, start: int, end: int) -> InputWord:
+    def _word(self, model: GRURewriter, start: int, end: int) -> InputWord:
         spelling = self.lang.spell(self.text.string[start:end])
         is_known = model.knows(spelling)
         is_comma = spelling == "," and self.text.string[end : end + 1].isspace()
@@ -85,7 +85,7 @@ class _Sentence:
             if indices:
                 yield range(indices[0], indices[-1] + 1)
 
-    def as_input(self, model: ContentGRU, run: range) -> list[str]:
+    def as_input(self, model: GRURewriter, run: range) -> list[str]:
         """A run is shown as a whole sentence, which is what the model has learnt from."""
         ends = [
             end for end in (self._spelling_at(run.stop), ".") if end in self.lang.SENTENCE_ENDS and model.knows(end)

@@ -4,4 +4,5 @@ from ..core.candidates import Engine
 from .gru import GRUEngine
 from .markers.engine import MarkerEngine
 
-REWRITERS: dict[str, Engine] = {"mask_and_fill": MarkerEngine(), "ContentGRU": GRUEngine()}
+GRUS = ("ContentGRU", "CrossAlign", "CtrlGen")
+REWRITERS: dict[str, Engine] = {"mask_and_fill": MarkerEngine(), **dict.fromkeys(GRUS, GRUEngine())}

@@ -1,4 +1,5 @@
 import pickle
+from functools import partial
 from pathlib import Path
 
 import numpy
@@ -13,10 +14,12 @@ from thinc.api import Adam, fix_random_seed
 from spacy_smerti import SmertiError
 from spacy_smerti.lang.en.strings import divide_words, split_words
 from spacy_smerti.models.attributes.protocol import Labelled
-from spacy_smerti.models.gru import losses
+from spacy_smerti.models.gru import sampling
 from spacy_smerti.models.gru.architectures import build_content_gru
-from spacy_smerti.models.gru.network import GRUNetworks
-from spacy_smerti.models.vocabulary import PAD, STOP
+from spacy_smerti.models.gru.content_gru import interpolate
+from spacy_smerti.models.gru.generator import Content
+from spacy_smerti.models.gru.recipe import Minibatch, add_noise, other_labels
+from spacy_smerti.models.vocabulary import PAD, STOP, UNKNOWN
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 TINY = {"word_width": 24, "content_width": 24, "label_width": 8, "discriminator_width": 8}
@@ -70,7 +73,7 @@ def model(nlp):
 @pytest.fixture
 def network():
     fix_random_seed(0)
-    return GRUNetworks(10, 3, **TINY).eval()
+    return build_content_gru(**TINY)._recipe.networks(10, 3).eval()
 
 
 @pytest.mark.filterwarnings("ignore:.*(tagger|parser)")
@@ -106,6 +109,15 @@ def test_a_result_with_no_end_is_withheld(model):
     copy = build_content_gru(**TRAINED).from_bytes(model.to_bytes())
     copy._network.generator.word_bias.data[STOP] = -1000
     assert regenerate(copy) == [None] * len(SENTENCES)
+    # For study, the loop is shown as far as it went: five words and marks, eight more, and one in place of the end.
+    copy._network.generator.word_bias.data[UNKNOWN] = 1000
+    assert copy.decode([EXAMPLES[0].text], ["sharp"]) == [" ".join(["<unk>"] * 14)]
+
+
+def test_the_decoders_own_output_covers_a_long_text_in_pieces(model):
+    texts = ["The soup was cold.", "We ate warm rice. The soup was warm.", ""]
+    expected = ["the soup was hot.", "we ate cold rice. the soup was cold.", ""]
+    assert model.decode(texts, ["sharp", "cool", "cool"]) == expected
 
 
 def test_a_copy_writes_the_same_and_leaves_the_global_generator_alone(model):
@@ -144,8 +156,9 @@ def test_the_paper_config_builds_and_takes_a_step(sampling):
 @pytest.mark.parametrize("temperature", [None, 0.5])
 def test_a_gradient_passes_the_draw_only_when_it_is_soft(network, temperature):
     generator = network.generator
-    sample = losses.draw(generator, generator.read(IDS), LABELS, 5, temperature)
-    generator.encode(sample.words).sum().backward()
+    choose = partial(sampling.soft, temperature=temperature) if temperature else sampling.hard
+    sample = sampling.draw(generator, generator.read(IDS, LABELS), LABELS, 3, choose)
+    generator.encode(sample.words, LABELS).vector.sum().backward()
     # The output layer has no say in the sample but through the draw.
     gradient = generator.word_bias.grad
     assert gradient is None if temperature is None else gradient.abs().sum() > 0
@@ -155,40 +168,39 @@ def test_hard_samples_follow_the_decoder_and_end_at_their_first_stop(network):
     generator = network.generator
     generator.output[1].weight.data.zero_()
     generator.word_bias.data = torch.full((10,), -100.0).index_put((torch.tensor([STOP, 7]),), torch.tensor([0.0, 1.1]))
-    sample = losses.draw(generator, torch.zeros(1000, 24), torch.zeros(1000, dtype=torch.long), 3, None)
+    sample = sampling.draw(generator, Content(torch.zeros(1000, 24)), torch.zeros(1000).long(), 1, sampling.hard)
     shares = torch.bincount(sample.words.lengths) / 1000
     assert shares.tolist() == pytest.approx([0, 1 / 4, 3 / 16, 9 / 16], abs=0.04)
 
 
-def test_the_temperature_falls_exponentially_after_the_autoencoding_and_then_stays():
-    recipe = losses.Recipe(True, cooling_steps=100, adversarial_weight=1.0, autoencoding_steps=10, word_noise=0.0)
-    assert [recipe.temperature(step) for step in (10, 60, 110, 500)] == pytest.approx([1, 0.1, 0.01, 0.01])
-    assert recipe._replace(is_soft=False).temperature(60) is None
+def test_the_temperature_falls_exponentially_and_then_stays():
+    recipe = build_content_gru(cooling_steps=100)._recipe
+    assert [recipe.temperature(step) for step in (0, 50, 100, 500)] == pytest.approx([1, 0.1, 0.01, 0.01])
 
 
 def test_each_dimension_of_the_content_comes_from_either_text_and_a_sample_has_another_label():
     fix_random_seed(0)
-    mixed = losses.interpolate(torch.zeros(2, 2000), torch.ones(2, 2000))
+    mixed = interpolate(torch.zeros(2, 2000), torch.ones(2, 2000))
     assert set(mixed.unique().tolist()) == {0, 1} and not torch.equal(*mixed)
     assert mixed.mean(1).tolist() == pytest.approx([0.5, 0.5], abs=0.04)
-    assert set(losses.other_labels(torch.ones(100, dtype=torch.long), 3).tolist()) == {0, 2}
+    assert set(other_labels(torch.ones(100, dtype=torch.long), 3).tolist()) == {0, 2}
 
 
 def test_noise_swaps_words_only():
     fix_random_seed(0)
-    noisy, is_word = losses.add_noise(IDS, 0.9), IDS > STOP
+    noisy, is_word = add_noise(IDS, 0.9), IDS > STOP
     assert torch.equal(noisy[~is_word], IDS[~is_word]) and (noisy[is_word] > STOP).all()
-    assert not torch.equal(noisy, IDS) and torch.equal(losses.add_noise(IDS, 0.0), IDS)
+    assert not torch.equal(noisy, IDS) and torch.equal(add_noise(IDS, 0.0), IDS)
 
 
 def test_each_network_gets_the_gradient_of_its_own_loss_only(network):
-    measured = losses.measure(network, IDS, LABELS, losses.Recipe(False, 1, 1.0, 0, 0.0), steps_done=0)
+    measured = build_content_gru(**TINY)._recipe.measure(network, Minibatch(IDS, LABELS, LABELS.roll(1)), steps_done=0)
     generator, discriminator = network.generator.decoder.weight_hh_l0, network.discriminator.projection.weight
 
     def gradient(loss, weight):
         return torch.autograd.grad(loss, weight, retain_graph=True)[0]
 
-    adversarial = gradient(measured.adversarial, generator)
+    adversarial = gradient(measured.transfer, generator)
     expected = [
         gradient(measured.reconstruction, generator) + adversarial,
         gradient(measured.discriminator, discriminator),
@@ -260,7 +272,14 @@ def test_an_untrained_model_and_a_useless_corpus_say_what_to_do(model):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"content_width": 0}, {"sampling": "gumbel"}, {"word_noise": 1.0}, {"adversarial_weight": -1}]
+    "setting",
+    [
+        {"content_width": 0},
+        {"sampling": "gumbel"},
+        {"discriminator_input": "ids"},
+        {"word_noise": 1.0},
+        {"adversarial_weight": -1},
+    ],
 )
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(SmertiError, match=next(iter(setting))):

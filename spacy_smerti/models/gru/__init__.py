@@ -1,1 +1,1 @@
-"""The content-preserving GRU of Logeswaran, Lee and Bengio (2018), which is trained from scratch."""
+"""The rewriters that are trained from scratch: those of Logeswaran et al., Shen et al. and Hu et al."""

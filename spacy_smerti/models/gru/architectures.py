@@ -1,12 +1,20 @@
-"""The registered architecture. Its defaults are the paper's."""
+"""The registered architectures. Their defaults are the published sizes.
 
-from functools import partial
+A decoder is as wide as the content and the label together.
+"""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from thinc.api import Model
 
 from ...core.errors import SmertiError
 
-SAMPLINGS = ("hard", "soft")
+if TYPE_CHECKING:
+    from .recipe import Recipe
+
+CHOICES = {"sampling": ("hard", "soft"), "discriminator_input": ("states", "words")}
+MAY_BE_ZERO = ("autoencoding_steps", "adversarial_weight", "classifier_weight")
 
 
 def build_content_gru(
@@ -21,28 +29,67 @@ def build_content_gru(
     adversarial_weight: float = 1.0,
     autoencoding_steps: int = 0,
     word_noise: float = 0.0,
+    discriminator_input: str = "states",
 ) -> Model:
-    """The model of Logeswaran et al. (2018). The decoder is as wide as the content and the label together."""
-    from .losses import Recipe
-    from .model import ContentGRU
-    from .network import GRUNetworks
+    """The model of Logeswaran et al. (2018)."""
+    from .content_gru import ContentGRU
 
-    shape = {
-        "word_width": word_width,
-        "content_width": content_width,
-        "label_width": label_width,
-        "discriminator_width": discriminator_width,
-    }
-    counts = {**shape, "vocabulary_size": vocabulary_size, "max_words": max_words, "cooling_steps": cooling_steps}
-    for name, count in counts.items():
-        if count <= 0:
-            raise SmertiError(f"{name} is {count}. Give a number above 0.")
-    for name, value in {"adversarial_weight": adversarial_weight, "autoencoding_steps": autoencoding_steps}.items():
-        if value < 0:
-            raise SmertiError(f"{name} is {value}. Give 0 or more.")
-    if not 0 <= word_noise < 1:
-        raise SmertiError(f"word_noise is {word_noise}. Give a number from 0 to below 1.")
-    if sampling not in SAMPLINGS:
-        raise SmertiError(f"sampling is {sampling!r}. Give one of: {', '.join(SAMPLINGS)}.")
-    recipe = Recipe(sampling == "soft", cooling_steps, adversarial_weight, autoencoding_steps, word_noise)
-    return ContentGRU(partial(GRUNetworks, **shape), recipe, vocabulary_size=vocabulary_size, max_words=max_words)
+    shared = word_width, content_width, label_width, vocabulary_size, max_words, autoencoding_steps, word_noise
+    return _build(
+        ContentGRU(*shared, discriminator_width, discriminator_input, sampling, cooling_steps, adversarial_weight)
+    )
+
+
+def build_cross_align(
+    word_width: int = 100,
+    content_width: int = 500,
+    label_width: int = 200,
+    filters: int = 128,
+    vocabulary_size: int = 30_000,
+    max_words: int = 20,
+    halving_steps: int = 7000,
+    adversarial_weight: float = 1.0,
+    autoencoding_steps: int = 0,
+    word_noise: float = 0.0,
+) -> Model:
+    """Cross-align (Shen et al., 2017)."""
+    from .cross_align import CrossAlign
+
+    shared = word_width, content_width, label_width, vocabulary_size, max_words, autoencoding_steps, word_noise
+    return _build(CrossAlign(*shared, filters, halving_steps, adversarial_weight))
+
+
+def build_ctrl_gen(
+    word_width: int = 100,
+    content_width: int = 500,
+    label_width: int = 200,
+    filters: int = 128,
+    vocabulary_size: int = 30_000,
+    max_words: int = 20,
+    halving_steps: int = 7000,
+    classifier_weight: float = 0.1,
+    autoencoding_steps: int = 70_000,
+    word_noise: float = 0.0,
+) -> Model:
+    """Ctrl-gen (Hu et al., 2017)."""
+    from .ctrl_gen import CtrlGen
+
+    shared = word_width, content_width, label_width, vocabulary_size, max_words, autoencoding_steps, word_noise
+    return _build(CtrlGen(*shared, filters, halving_steps, classifier_weight))
+
+
+def _build(recipe: "Recipe") -> Model:
+    from .model import GRURewriter
+
+    for name, value in asdict(recipe).items():
+        if name in CHOICES:
+            is_valid, advice = value in CHOICES[name], f"one of: {', '.join(CHOICES[name])}"
+        elif name == "word_noise":
+            is_valid, advice = 0 <= value < 1, "a number from 0 to below 1"
+        elif name in MAY_BE_ZERO:
+            is_valid, advice = value >= 0, "0 or more"
+        else:
+            is_valid, advice = value > 0, "a number above 0"
+        if not is_valid:
+            raise SmertiError(f"{name} is {value!r}. Give {advice}.")
+    return GRURewriter(recipe)

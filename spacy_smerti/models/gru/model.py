@@ -1,7 +1,9 @@
-"""The Thinc model around the networks."""
+"""The Thinc model around the networks of any of the methods."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy
@@ -14,26 +16,23 @@ from ..attributes.protocol import Labelled
 from ..batching import padded_batches
 from ..from_scratch import FromScratch
 from ..learning import Adam, training_mode
-from ..vocabulary import PAD, RESERVED, STOP, UNKNOWN, Vocabulary
-from .losses import Recipe, measure
-from .network import GRUNetworks
+from ..vocabulary import GAP, PAD, RESERVED, START, STOP, UNKNOWN, Vocabulary
+from .recipe import Minibatch, Networks, Recipe, other_labels
 
 # How many words longer than its input a result may be. One that runs on beyond that is a loop.
 MAX_GROWTH = 8
+UNKNOWN_WORD = "<unk>"
 
 
-class ContentGRU(FromScratch):
+class GRURewriter(FromScratch):
     saved_file, role, command = "content_gru.msgpack", "rewriter", "train_rewriter"
     is_at_hand = True
 
-    def __init__(
-        self, make_network: Callable[[int, int], GRUNetworks], recipe: Recipe, *, vocabulary_size: int, max_words: int
-    ) -> None:
-        super().__init__("ContentGRU", make_network, vocabulary_size, labels=[], longest_seen=0, steps_done=0)
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe.name, recipe.networks, recipe.vocabulary_size, labels=[], longest_seen=0, steps_done=0)
         self._recipe = recipe
-        self._max_words = max_words
 
-    def _new_network(self, vocabulary: Vocabulary, learnt: dict[str, Any]) -> GRUNetworks:
+    def _new_network(self, vocabulary: Vocabulary, learnt: dict[str, Any]) -> Networks:
         return self._make_network(len(vocabulary), len(learnt["labels"]))
 
     @property
@@ -44,7 +43,7 @@ class ContentGRU(FromScratch):
     def longest(self) -> int:
         """The most words and marks that `regenerate` handles well: it can't copy more than it was trained on."""
         self._ready()
-        return min(self._max_words, self._learnt["longest_seen"])
+        return min(self._recipe.max_words, self._learnt["longest_seen"])
 
     def knows(self, word: str) -> bool:
         return self._vocabulary.ids([word]) != [UNKNOWN]
@@ -61,7 +60,6 @@ class ContentGRU(FromScratch):
 
     infer = classify
 
-    @torch.no_grad()
     def regenerate(
         self, sentences: Sequence[Sequence[str]], targets: Sequence[str], may_add: Callable[[str], bool]
     ) -> list[list[str | None] | None]:
@@ -69,19 +67,42 @@ class ContentGRU(FromScratch):
 
         A result holds the sentence's own words and those that `may_add` accepts, with None for an unknown word.
         """
+        written = self._write(sentences, targets, lambda word: word is not None and may_add(word))
+        return [words if has_end else None for words, has_end in written]
+
+    def decode(self, texts: Sequence[str], targets: Sequence[str]) -> list[str]:
+        """The decoder's own version of each text, for study: any word may be in it, and a loop is only cut short."""
+        sentences = [self.lang.split_words(text) for text in texts]
+        pieces = [
+            (i, own[piece]) for i, own in enumerate(sentences) for piece in self.lang.divide_words(own, self.longest)
+        ]
+        written = self._write([words for _, words in pieces], [targets[i] for i, _ in pieces], lambda word: True)
+        results: list[list[str]] = [[] for _ in texts]
+        for (index, _), (words, _) in zip(pieces, written, strict=True):
+            results[index] += [word or UNKNOWN_WORD for word in words]
+        return [self.lang.tidy(" ".join(words)) for words in results]
+
+    @torch.no_grad()
+    def _write(
+        self, sentences: Sequence[Sequence[str]], targets: Sequence[str], may_add: Callable[[str | None], bool]
+    ) -> list[tuple[list[str | None], bool]]:
+        """The words written for each sentence, and whether they came to an end."""
         network = self._ready()
         spellings = [*[None] * RESERVED, *self._vocabulary.spellings]
-        addable = torch.tensor([word is not None and may_add(word) for word in spellings], device=network.device)
-        results: list[list[str | None] | None] = [None] * len(sentences)
+        addable = torch.tensor(list(map(may_add, spellings)), device=network.device)
+        results = {}
         for batch, ids, _ in padded_batches([self._row(words) for words in sentences], PAD, network.device):
             allowed = addable.repeat(len(batch), 1).scatter(1, ids, True)
-            allowed[:, PAD] = False
+            allowed[:, [PAD, GAP, START]] = False
             labels = self._label_ids(targets[index] for index in batch)
-            written = network.generator.write_greedily(ids, labels, allowed, ids.shape[1] + MAX_GROWTH)
+            # The label that a text is taken to have is the likeliest one but its target.
+            sources = network.classifier(ids).scatter(1, labels[:, None], -math.inf).argmax(1)
+            content = network.generator.read(ids, sources)
+            written = network.generator.write_greedily(content, labels, allowed, ids.shape[1] + MAX_GROWTH)
             for index, row in zip(batch, written.tolist(), strict=True):
-                if STOP in row[: len(sentences[index]) + MAX_GROWTH + 1]:
-                    results[index] = [spellings[word] for word in row[: row.index(STOP)]]
-        return results
+                row = row[: len(sentences[index]) + MAX_GROWTH + 1]
+                results[index] = [spellings[word] for word in takewhile(STOP.__ne__, row)], STOP in row
+        return [results[index] for index in range(len(sentences))]
 
     def _row(self, words: Sequence[str]) -> list[int]:
         return [*self._vocabulary.ids(words), STOP]
@@ -103,7 +124,9 @@ class ContentGRU(FromScratch):
             for text, label in examples:
                 words = self.lang.split_words(text)
                 labels.add(label)
-                lengths.update(piece.stop - piece.start for piece in self.lang.divide_words(words, self._max_words))
+                lengths.update(
+                    piece.stop - piece.start for piece in self.lang.divide_words(words, self._recipe.max_words)
+                )
                 tokens.update(words)
                 yield text
 
@@ -122,7 +145,7 @@ class ContentGRU(FromScratch):
         rows, labels = [], []
         for text, label in examples:
             words = self.lang.split_words(text)
-            for piece in self.lang.divide_words(words, self._max_words):
+            for piece in self.lang.divide_words(words, self._recipe.max_words):
                 rows.append(torch.tensor(self._row(words[piece])))
                 labels.append(label)
         if not rows:
@@ -130,8 +153,9 @@ class ContentGRU(FromScratch):
         ids = pad_sequence(rows, batch_first=True, padding_value=PAD).to(network.device)
         self._adam = self._adam or Adam([(network.parameters(), 1.0)])
         with training_mode(network, dropout):
-            losses = measure(network, ids, self._label_ids(labels), self._recipe, self._learnt["steps_done"])
-            return losses.backward(network)
+            own = self._label_ids(labels)
+            batch = Minibatch(ids, own, other_labels(own, len(self.labels)))
+            return self._recipe.measure(network, batch, self._learnt["steps_done"]).backward(network)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         if self._adam:
