@@ -15,20 +15,20 @@ def add_command(commands: Any) -> None:
     parser = commands.add_parser("ratings", help=summary, description=summary, allow_abbrev=False)
     steps = parser.add_subparsers(required=True, metavar="STEP")
 
-    step = steps.add_parser("export", help="write a blind, shuffled sheet for each rater", allow_abbrev=False)
+    step = steps.add_parser("export", help="write blind, shuffled sheets for each rater", allow_abbrev=False)
     step.set_defaults(run=_export)
     add = step.add_argument
     add("evaluation", type=Path, metavar="EVALUATION", help="the folder that smerti evaluate wrote")
     add("--output", type=Path, required=True, metavar="DIR", help="a new folder, for sheets/ and key.json")
     add("--system", action="append", metavar="NAME", help="a system to rate; repeatable (default: all)")
     add("--cases", type=whole_number(1), default=20, metavar="N", help="how many cases to rate (default: 20)")
-    add("--raters", type=whole_number(1, 1000), default=3, metavar="N", help="how many sheets (default: 3)")
+    add("--raters", type=whole_number(1, 1000), default=3, metavar="N", help="how many raters (default: 3)")
     add("--format", choices=("xlsx", "csv", "tsv"), default="xlsx")
     add("--seed", type=whole_number(0), default=0, metavar="N")
 
-    step = steps.add_parser("report", help="give the means and agreement of filled sheets", allow_abbrev=False)
+    step = steps.add_parser("report", help="give the shares, means and agreement of filled sheets", allow_abbrev=False)
     step.set_defaults(run=_report)
-    step.add_argument("sheets", type=Path, nargs="+", metavar="SHEET", help="one for each rater")
+    step.add_argument("sheets", type=Path, nargs="+", metavar="SHEET", help="each filled by one rater")
     step.add_argument("--key", type=Path, required=True, metavar="FILE", help="the key.json of their export")
     step.add_argument("--json", action="store_true")
 
@@ -39,15 +39,13 @@ def _export(options: Namespace, results: IO[bytes]) -> None:
     from ..evaluation.saving import read_json
 
     found = read_json(options.evaluation / RESULTS, "statuses", made_by="smerti evaluate")
-    if found.get("task") == "rewrite":
-        raise SmertiError(f"{options.evaluation} compares rewriters, and the sheets rate exchanges. Give one of those.")
     known = found["statuses"]
     for name in set(options.system or ()) - known.keys():
         raise SmertiError(f"The evaluation has no system {name!r}. Choose from: {', '.join(known)}.")
     outputs = {name: options.evaluation / OUTPUTS / f"{name}.jsonl" for name in options.system or known}
     settings = {name: getattr(options, name) for name in ("cases", "raters", "format", "seed")}
-    cases, rows = export_sheets(outputs, options.output, **settings)
-    say(f"Each sheet in {options.output / SHEETS} has {rows:,} rows, for {cases:,} cases. Keep {KEY} from the raters.")
+    cases, rows = export_sheets(found.get("task"), outputs, options.output, **settings)
+    say(f"Each rater has {rows:,} rows in {options.output / SHEETS}, for {cases:,} cases. Keep {KEY} from the raters.")
 
 
 def _report(options: Namespace, results: IO[bytes]) -> None:
@@ -63,9 +61,11 @@ def _report(options: Namespace, results: IO[bytes]) -> None:
 
     criteria = summary["criteria"].values()
     systems = dict.fromkeys(system for criterion in criteria for system in criterion["means"])
+    undecided = [shown(criterion.get("no_preference")) for criterion in criteria]
     rows = [
         [f"Raters: {summary['raters']}", *summary["criteria"]],
         *([system, *(shown(criterion["means"].get(system)) for criterion in criteria)] for system in systems),
+        *([["No preference", *undecided]] if "attribute" in summary["criteria"] else []),
         ["Cases rated for every system", *(f"{criterion['cases']:,}" for criterion in criteria)],
         ["Agreement (Krippendorff's alpha)", *(shown(criterion["alpha"]) for criterion in criteria)],
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import srsly
 
-from spacy_smerti.evaluation.ratings import krippendorff_alpha
+from spacy_smerti.evaluation.ratings.agreement import krippendorff_alpha, nominal
 from spacy_smerti.evaluation.saving import write_table
 from spacy_smerti.files import read_rows
 
@@ -82,3 +82,5 @@ def test_alpha_from_its_definition():
     # Within items, the ordered pairs differ by 1, 1, 0 and 0 squared. Over all four ratings, the 12 sum to 22.
     assert krippendorff_alpha([[1, 2], [3, 3], [5]]) == pytest.approx(1 - (2 / 4) / (22 / 12))
     assert krippendorff_alpha([[1], [5]]) is None and krippendorff_alpha([[3, 3], [3, 3]]) is None
+    # As categories, 2 of the 4 ordered pairs within items differ, and 10 of all 12.
+    assert krippendorff_alpha([["a", "b"], ["c", "c"], ["e"]], nominal) == pytest.approx(1 - (2 / 4) / (10 / 12))
