@@ -4,11 +4,12 @@ description: >
   Set a variable as in `spacy project run train . --vars.corpus reviews.csv`. docs/training.md is the guide.
   `spacy project run evaluate` compares the result with the presets and baselines: see docs/evaluation.md.
   `spacy project run train_rewriter` trains attribute_rewriter on labelled texts: see docs/training.md.
+  `spacy project run compare_rewriters` compares the trained rewriters with the default, on restaurant and film reviews.
 
 vars:
   # A config in configs/: masked_lm, transformer_small, rnn_small, transformer_paper or rnn_paper.
   infiller: "masked_lm"
-  # Likewise for train_rewriter: mask_and_fill, gru_small or gru_paper.
+  # Likewise for train_rewriter: mask_and_fill, or gru, cross_align or ctrl_gen with _small or _paper.
   rewriter: "mask_and_fill"
   # A file, a pattern such as data/*.csv, a folder of .spacy shards, or an open corpus:
   # cebab, product_reviews, sentence_polarity or headlines.
@@ -34,6 +35,10 @@ vars:
   checkpoint: ""
   # Evaluation: how many lines each test entity is put in, each at four mask rates. The paper has 100.
   lines: 4
+  # compare_rewriters: its two corpora, and how many test lines of each are rewritten in each direction.
+  restaurants: "cebab"
+  films: "sentence_polarity"
+  rewriter_lines: 50
 
 assets:
   - dest: "assets/sample.jsonl"
@@ -77,6 +82,9 @@ workflows:
   train_rewriter:
     - prepare_rewriter
     - fit_rewriter
+  compare_rewriters:
+    - rewriter_cases
+    - rewriter_report
 
 commands:
   - name: prepare
@@ -260,3 +268,29 @@ commands:
     outputs:
       - "training/${vars.name}/rewriters/evaluation/report.html"
       - "training/${vars.name}/rewriters/evaluation/results.json"
+
+  - name: rewriter_cases
+    help: "Draw positive and negative test lines of restaurant and film reviews, and gather their training lines"
+    script:
+      - >-
+        python -m spacy_smerti.training cases "restaurants=${vars.restaurants}" "films=${vars.films}"
+        --output corpus/rewriter-comparison --lines "${vars.rewriter_lines}" --seed "${vars.seed}"
+    no_skip: true
+    outputs:
+      - "corpus/rewriter-comparison/cases.jsonl"
+      - "corpus/rewriter-comparison/judge.jsonl"
+
+  - name: rewriter_report
+    help: "Compare the default rewriter and those trained under any name on these lines. Finished systems are not redone"
+    script:
+      - >-
+        python -m spacy_smerti.cli evaluate --cases corpus/rewriter-comparison/cases.jsonl
+        --attribute-judge corpus/rewriter-comparison/judge.jsonl --system default --systems-in training --decoders
+        --output training/rewriter-comparison --samples 12 --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    no_skip: true
+    deps:
+      - "corpus/rewriter-comparison/cases.jsonl"
+      - "corpus/rewriter-comparison/judge.jsonl"
+    outputs:
+      - "training/rewriter-comparison/report.html"
+      - "training/rewriter-comparison/results.json"

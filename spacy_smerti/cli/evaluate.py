@@ -41,7 +41,7 @@ def add_command(commands: Any) -> None:
         action="append",
         default=[],
         metavar="[NAME=]WHAT",
-        help="a preset, a pipeline with an optional :PRESET, a fitted baseline or a file of outputs; repeatable",
+        help="a preset, a pipeline (add :PRESET or :decoder), a fitted baseline or a file of outputs; repeatable",
     )
     add("--systems-in", type=Path, metavar="DIR", help="also every model and baseline that the project saved there")
     add("--samples", type=whole_number(0, 100), default=4, metavar="N", help="lines to show in the report (default: 4)")
@@ -55,6 +55,7 @@ def add_command(commands: Any) -> None:
     add("--slor-scale", type=float, nargs=2, metavar=("MEAN", "DEVIATION"), help="in place of these systems' own")
     add = parser.add_argument_group("for rewrites only").add_argument
     add("--attribute-judge", metavar="FILE_OR_MODEL", help="required: labelled texts to fit one on, or a classifier")
+    add("--decoders", action="store_true", help="with --systems-in, also score each GRU's decoder alone")
     add("--judge-label-field", metavar="NAME", help="the field of that file that holds the labels")
 
 
@@ -66,7 +67,13 @@ def run(options: Namespace, results: IO[bytes]) -> None:
 
     gpu_id = options.gpu_id if options.gpu_id >= 0 else None
     task = read_task(options.cases, vars(options))
-    specs = options.system + (find_systems(options.systems_in, task) if options.systems_in else [])
+    if options.decoders and not options.systems_in:
+        raise SmertiError(
+            "--decoders is for the models that --systems-in finds. For one, give --system FOLDER:decoder."
+        )
+    specs = options.system + (
+        find_systems(options.systems_in, task, decoders=options.decoders) if options.systems_in else []
+    )
     systems = parse_systems(specs or ["default"], task, gpu_id)
     written = [options.output / name for name in (REPORT, RESULTS, *(f"{OUTPUTS}/{name}.jsonl" for name in systems))]
     given = [system.path for system in systems.values() if isinstance(system, OutputFile)]

@@ -82,10 +82,11 @@ class Comparison:
         return outputs, scores
 
     def _draw_samples(self) -> list[int]:
-        """The indices of some distinct lines: at random, taking the groups of the first breakdown in turn."""
-        group_of, line_of = attrgetter(self.task.breakdowns[0]), attrgetter(*self.task.line_fields)
+        """The indices of some distinct lines: at random, taking the task's groups in turn."""
+        group_of = attrgetter(*self.task.sample_groups or self.task.breakdowns[:1])
+        line_of = attrgetter(*self.task.line_fields)
         lines = list({line_of(case): (group_of(case), index) for index, case in enumerate(self.task.cases)}.values())
-        groups: dict[str | None, list[int]] = {group: [] for group, _ in lines}
+        groups: dict[Any, list[int]] = {group: [] for group, _ in lines}
         for group, index in random.Random(self.seed).sample(lines, len(lines)):
             groups[group].append(index)
         return [index for index in chain(*zip_longest(*groups.values())) if index is not None][: self.samples]

@@ -56,7 +56,10 @@ on its bar, is its 95% interval from {BOOTSTRAP_DRAWS:,} bootstrap draws of the 
         if others := [column for column in columns if column not in first]:
             parts.append(f"<h3>Other measures</h3>{self._estimates(others)}")
         overall_measures = [name for name in self.task.broken_down if name in overall["systems"][overall["leader"]]]
-        for field, tables in comparison["by"].items():
+        for field, tables in sorted(comparison["by"].items(), key=lambda pair: pair[0] != self.task.tabled_by):
+            if field == self.task.tabled_by:
+                parts.append(f"<h3>By {_FIELD_TITLES[field]}</h3>{''.join(map(self._whole_table, tables))}")
+                continue
             measured = [name for name in overall_measures if any(name in t["systems"][t["leader"]] for t in tables)]
             shown, *folded = (self._breakdown(name, _FIELD_TITLES[field], tables) for name in measured)
             labels = ", ".join(self.task.measures[name].label for name in measured[1:])
@@ -64,6 +67,11 @@ on its bar, is its 95% interval from {BOOTSTRAP_DRAWS:,} bootstrap draws of the 
             if folded:
                 parts.append(f"<details><summary>{labels}</summary>{''.join(folded)}</details>")
         return "\n".join(parts)
+
+    def _whole_table(self, table: Mapping[str, Any]) -> str:
+        columns = [_column(self.task.measures[name].label, name, table) for name in self.task.printed]
+        caption = f"{safe(table['value'])}<small>{table['cases']:,} cases</small>"
+        return self._estimates([column for column in columns if column[2]], caption)
 
     def _sample(self, sample: Mapping[str, Any]) -> str:
         title, note, headings, rows = self.task.show_sample(sample)

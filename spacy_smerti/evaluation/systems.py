@@ -13,17 +13,20 @@ from ..core.diffing import diff_edits
 from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
 from ..core.settings import PRESETS
+from ..engines.rewriters import GRUS
 from ..files import Row, parse_number, read_rows
-from ..files.rows import blaming, is_missing
+from ..files.rows import blaming, is_missing, parse_label
 from ..jobs.driver import Driver
 from ..jobs.labels import is_known, read_label
-from ..jobs.loading import DEFAULT_PIPELINE
+from ..jobs.loading import DEFAULT_PIPELINE, load_pipeline, only_rewriter
 from ..jobs.task import Task
 from ..jobs.task_kinds import Order, Outcome, TaskKind
 from .metrics.exchange import has_entity
 from .tasks.base import EvaluationTask, Output
 
 UNSUPPORTED = "unsupported"
+# In place of a preset, for a rewriter's decoder alone.
+DECODER = "decoder"
 # Cases between two steps of the progress bar.
 BATCH_CASES = 64
 _NAME = re.compile(r"\w[\w.+-]{0,63}")
@@ -83,6 +86,37 @@ class Pipelines:
         return {index: variants[0] for index, variants in zip(orders, found, strict=True)}
 
 
+class Decoder:
+    """What the decoder of a pipeline's GRU writes, as papers score it: unchecked, and never the input in its place."""
+
+    def __init__(self, task: EvaluationTask, job: Task) -> None:
+        self.task, self.job = task, job
+
+    def describe(self) -> Any:
+        return [DECODER, self.job.describe()]
+
+    def model_names(self) -> set[str]:
+        return set()
+
+    def run(self, cases: Sequence[Any]) -> Iterator[tuple[int, Output]]:
+        model = only_rewriter(load_pipeline(self.job.pipeline, self.job.gpu_id)).model
+        there = self._decode(model, {index: case._asdict() for index, case in enumerate(cases)})
+        returns = {index: self.task.way_back(cases[index], outcome.text) for index, outcome in there.items()}
+        back = self._decode(model, {index: asked for index, asked in returns.items() if asked})
+        for index, case in enumerate(cases):
+            is_taken = index in there
+            yield index, self.task.output(there[index], back.get(index)) if is_taken else _unanswered(self.task, case)
+
+    def _decode(self, model: Any, asked: Mapping[int, Mapping[str, Any]]) -> dict[int, Outcome]:
+        labels = {parse_label(label): label for label in model.labels}
+        targets = {index: labels[own["target"]] for index, own in asked.items() if own["target"] in labels}
+        written = model.decode([asked[index]["text"] for index in targets], list(targets.values()))
+        return {
+            index: self.task.job.outcome(text, "ok", diff_edits(asked[index]["text"], text))
+            for index, text in zip(targets, written, strict=True)
+        }
+
+
 class OutputFile:
     """Someone else's outputs: a row for each case, in order."""
 
@@ -133,7 +167,7 @@ def parse_systems(specs: Sequence[str], task: EvaluationTask, gpu_id: int | None
     for spec in specs:
         name, _, what = spec.partition("=") if "=" in spec and not Path(spec).exists() else ("", "", spec)
         base, colon, ending = what.rpartition(":")
-        what, preset = (base, ending) if colon and ending in PRESETS else (what, None)
+        what, preset = (base, ending) if colon and ending in (*PRESETS, DECODER) else (what, None)
         name = name or _name_of(what, preset)
         if not _NAME.fullmatch(name):
             raise SmertiError(f"{name!r} can't name a system. Write NAME={what}, with letters, digits, - and _.")
@@ -143,16 +177,30 @@ def parse_systems(specs: Sequence[str], task: EvaluationTask, gpu_id: int | None
     return systems
 
 
-def find_systems(folder: Path, task: EvaluationTask) -> list[str]:
-    """The models and baselines for the task that the project's commands saved in a folder."""
+def find_systems(folder: Path, task: EvaluationTask, *, decoders: bool = False) -> list[str]:
+    """The models and baselines for the task that the project's commands saved in a folder, or rewriters in its own."""
     saved = [*sorted(folder.glob("*/model-best")), *sorted(folder.glob("rewriters/*/model-best"))]
     saved += sorted(folder.glob("baselines/*_stem"), reverse=True)
-    if not (found := [str(path) for path in saved if _read_components(str(path), task.job)]):
+    names = {str(path): "" for path in saved}
+    for path in sorted(folder.glob("*/rewriters/*/model-best")):
+        names[str(path)] = _plain(f"{path.parents[2].name}-{path.parent.name}")
+    found = []
+    for what, name in names.items():
+        if _read_components(what, task.job):
+            found.append(f"{name}={what}" if name else what)
+            if decoders and _has_decoder(what, task):
+                found.append(f"{name}-{DECODER}={what}:{DECODER}" if name else f"{what}:{DECODER}")
+    if not found:
         raise SmertiError(
             f"{folder} has no NAME/model-best for {task.job.subject}, even in rewriters/, and no baselines for them. "
-            "Give a folder such as training/main."
+            "Train one, or give a folder such as training/main."
         )
     return found
+
+
+def _has_decoder(pipeline: str, task: EvaluationTask) -> bool:
+    architectures = (pipe.get("model", {}).get("@architectures") for pipe in _read_components(pipeline, task.job))
+    return any(architecture in (f"spacy-smerti.{name}.v1" for name in GRUS) for architecture in architectures)
 
 
 def _read_components(pipeline: str, kind: TaskKind) -> list[dict[str, Any]]:
@@ -166,7 +214,11 @@ def _read_components(pipeline: str, kind: TaskKind) -> list[dict[str, Any]]:
 def _name_of(what: str, preset: str | None) -> str:
     path = Path(what).absolute()
     name = path.parent.name if path.name == "model-best" else path.name.partition(".")[0]
-    return re.sub(r"[^\w.+-]+", "_", f"{name}-{preset}" if preset else name)
+    return _plain(f"{name}-{preset}" if preset else name)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^\w.+-]+", "_", name)
 
 
 def _make_system(what: str, preset: str | None, task: EvaluationTask, gpu_id: int | None) -> System:
@@ -175,6 +227,10 @@ def _make_system(what: str, preset: str | None, task: EvaluationTask, gpu_id: in
         pipelines, preset = {None: DEFAULT_PIPELINE}, what
     elif path.is_file() and not preset:
         return OutputFile(task, path)
+    elif preset == DECODER:
+        if not _has_decoder(what, task):
+            raise SmertiError(f"{what} is no pipeline with a GRU for {task.job.subject}. Check it, or drop :{DECODER}.")
+        return Decoder(task, Task(task.job, (), {}, what, gpu_id))
     else:
         pipelines = _find_pipelines(what, task.cases) if what and preset in (None, *task.presets) else {}
     if not pipelines:

@@ -14,6 +14,7 @@ from ..core.segments import visible
 from .checkpoints import find_latest, find_named
 from .packaging import build_wheel, gather_wheels
 from .preparation import describe, prepare
+from .rewriting_cases import write_cases
 from .runs import run_training
 from .splitting import MAX_WORDS, Splitter
 
@@ -42,6 +43,13 @@ def _make_parser() -> argparse.ArgumentParser:
     step.add_argument("--max-words", type=_count, help=f"skip longer texts (default {MAX_WORDS}; 0 keeps all)")
     step.add_argument("--size", type=_count, help="the most texts from each corpus (default the paper's; 0 keeps all)")
     step.add_argument("--mix", type=str.lower, choices=["true", "false"], default="true", help="mix sentiments 2:2:1")
+    step.add_argument("--seed", type=_count)
+
+    step = steps.add_parser("cases", help="draw lines of several corpora, to compare rewriters of sentiment on")
+    step.set_defaults(run=_cases)
+    step.add_argument("corpora", nargs="+", metavar="NAME=CORPUS", help="a data set's name, and its corpus")
+    step.add_argument("--output", type=Path, required=True, help="the folder for cases.jsonl and judge.jsonl")
+    step.add_argument("--lines", type=_count, required=True, help="how many of each data set, in each direction")
     step.add_argument("--seed", type=_count)
 
     step = steps.add_parser("fit", help="train an infiller or a rewriter")
@@ -75,6 +83,11 @@ def _prepare(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) or None for name in ("text_field", "label_field", "encoding")}
     prepare(arguments.corpora, arguments.output, splitter, exclude=list(filter(None, arguments.exclude)), **options)
     print(describe(splitter))
+
+
+def _cases(arguments: argparse.Namespace) -> None:
+    counts = write_cases(arguments.corpora, arguments.output, arguments.lines, arguments.seed or 0)
+    print("\n".join(f"{name}: {count:,} cases" for name, count in counts.items()))
 
 
 def _fit(arguments: argparse.Namespace) -> None:

@@ -28,13 +28,7 @@ def prepare(
     `options` are those of `read_records`.
     """
     files = {split: output / f"{split}.jsonl" for split in SPLITS}
-    read = read_labelled if splitter.needs_label else read_records
-    sources: list[tuple[str, Iterator[Record]]] = []
-    for corpus in corpora:
-        if corpus in OPEN_CORPORA and not Path(corpus).exists():
-            sources.append((corpus, read_open_corpus(corpus)))
-        else:
-            sources += [(path.name, read(path, **options)) for path in _find(corpus, files)]
+    sources = [source for corpus in corpora for source in open_corpus(corpus, splitter, files, **options)]
     for path in (path for pattern in exclude for path in _find(pattern, files)):
         splitter.exclude(_texts_to_exclude(path, options.get("text_field")))
     for name, records in sources:
@@ -55,6 +49,16 @@ def prepare(
         _write(splitter, files, labels)
     except OSError as error:
         raise SmertiError(f"Can't write to {output}: {error.strerror}. Check the folder and the disk.") from error
+
+
+def open_corpus(
+    corpus: str, splitter: Splitter, outputs: dict[str, Path], **options: str | None
+) -> list[tuple[str, Iterator[Record]]]:
+    """The name and the records of each of its sources, none of which may be among the `outputs`."""
+    if corpus in OPEN_CORPORA and not Path(corpus).exists():
+        return [(corpus, read_open_corpus(corpus))]
+    read = read_labelled if splitter.needs_label else read_records
+    return [(path.name, read(path, **options)) for path in _find(corpus, outputs)]
 
 
 def describe(splitter: Splitter) -> str:

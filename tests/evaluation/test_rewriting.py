@@ -163,11 +163,6 @@ def test_the_default_rewriters_classifier_is_no_judge_of_it(evaluate, judge_name
     assert "its own text" in evaluate("--system=default", "--attribute-judge", own, status=1).err
 
 
-def test_ratings_are_for_exchanges(evaluate, smerti):
-    evaluate()
-    assert "compares rewriters" in smerti("ratings", "export", "out", "--output=sheets", status=1).err
-
-
 @pytest.mark.parametrize(
     ("file", "rows", "arguments", "message"),
     [
@@ -184,6 +179,8 @@ def test_ratings_are_for_exchanges(evaluate, smerti):
         ("cases", CASES, ["--attribute-judge=absent.csv"], "Can't read absent.csv"),
         ("cases", CASES, ["--judge-label-field=mood"], "has a label in 'mood'"),
         ("cases", CASES, ["--system=fast"], "no system 'fast' for rewrites"),
+        ("cases", CASES, ["--system=default:decoder"], "no pipeline with a GRU"),
+        ("cases", CASES, ["--decoders"], "--system FOLDER:decoder"),
         ("cases", CASES, ["--systems-in=."], "no NAME/model-best for rewrites"),
         ("cases", CASES, ["--tone-judge=none"], "--tone-judge is for exchanges"),
     ],

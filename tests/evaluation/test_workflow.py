@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 import spacy
 import srsly
 from weasel.cli import run as weasel
@@ -66,3 +67,75 @@ def test_each_data_set_has_its_own_saved_baselines(smerti, judge_flags):
 
     Path("fitted/w2v_stem/notes.txt").write_text("Mine.")
     assert "would be replaced" in smerti("baselines", "pets.txt", "--output", "fitted", status=1).err
+
+
+def test_the_workflow_compares_trained_rewriters_with_the_default_on_two_data_sets(
+    smerti, judge_names, tmp_path, monkeypatch
+):
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    words = {"positive": "great", "negative": "awful", "neutral": "there"}
+    for corpus, noun in [("meals.jsonl", "soup"), ("movies.jsonl", "plot")]:
+        rows = [{"text": f"The {noun} {n} was {words[label]}.", "label": label} for n in range(40) for label in words]
+        srsly.write_jsonl(corpus, rows)
+    for folder, labels in [
+        ("shop/rewriters/ctrl", ("positive", "negative")),
+        ("tense/rewriters/ctrl", ("past", "now")),
+    ]:
+        nlp = spacy.blank("en")
+        widths = dict.fromkeys(("word_width", "content_width", "label_width", "filters"), 4)
+        pipe = nlp.add_pipe(
+            "attribute_rewriter", config={"model": {"@architectures": "spacy-smerti.CtrlGen.v1", **widths}}
+        )
+        pipe.model.start_training([("We loved it.", label) for label in labels])
+        Path("training", folder).mkdir(parents=True)
+        nlp.to_disk(f"training/{folder}/model-best")
+
+    def run_here(command, capture):
+        if command[2] == "spacy_smerti.training":
+            assert training(command[3:]) == 0
+        else:
+            smerti(*command[3:], "--fluency-judge", judge_names["fluency"])
+
+    monkeypatch.setattr(weasel, "run_command", run_here)
+    monkeypatch.setattr(systems, "DEFAULT_PIPELINE", "training/shop/rewriters/ctrl/model-best")
+    variables = {"restaurants": "meals.jsonl", "films": "movies.jsonl", "rewriter_lines": 2}
+    weasel.project_run(tmp_path, "compare_rewriters", overrides={f"vars.{k}": v for k, v in variables.items()})
+
+    results = srsly.read_json("training/rewriter-comparison/results.json")
+    assert list(results["statuses"]) == [
+        "default",
+        "shop-ctrl",
+        "shop-ctrl-decoder",
+        "tense-ctrl",
+        "tense-ctrl-decoder",
+    ]
+    assert results["statuses"]["tense-ctrl-decoder"] == {"unsupported": 8}
+    (comparison,) = results["comparisons"]
+    assert {table["value"]: table["cases"] for table in comparison["by"]["domain"]} == {"restaurants": 4, "films": 4}
+    assert len({(sample["domain"], sample["target"]) for sample in results["samples"][:4]}) == 4
+    page = Path("training/rewriter-comparison/report.html").read_text(encoding="utf-8")
+    assert "<caption>films" in page and "From negative to positive, in restaurants" in page
+
+    # The untrained decoder knows none of these words, and its output is scored all the same.
+    rows = list(srsly.read_jsonl("training/rewriter-comparison/outputs/shop-ctrl-decoder.jsonl"))
+    assert all("was" not in row["rewritten"] + row["round_trip"] for row in rows)
+    assert comparison["overall"]["systems"]["shop-ctrl-decoder"]["changed"]["mean"] == 100
+
+    assert training(["prepare", "meals.jsonl", "--attribute", "--output=split"]) == 0
+    seen = [*srsly.read_jsonl("split/train.jsonl"), *srsly.read_jsonl("corpus/rewriter-comparison/judge.jsonl")]
+    assert not {row["text"] for row in seen} & {row["text"] for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["films=few.jsonl", "--lines=0"], "needs lines"),
+        (["few.jsonl", "--lines=1"], "films=reviews.csv"),
+        (["films=few.jsonl", "--lines=1"], "has no positive text"),
+        (["films=absent.csv", "--lines=1"], "no file absent.csv"),
+    ],
+)
+def test_cases_that_cannot_be_drawn(smerti, capsys, arguments, message):
+    srsly.write_jsonl("few.jsonl", [{"text": "It rained.", "label": "past"}])
+    assert training(["cases", *arguments, "--output=out"]) == 1
+    assert message in capsys.readouterr().err and not Path("out").exists()

@@ -43,8 +43,12 @@ class EvaluationTask:
     advice: ClassVar[str] = "Add one that can, such as --system default."
     # Cases that agree in these fields are not independent, so the bootstrap draws them together.
     line_fields: ClassVar[tuple[str, ...]] = ("text", "entity")
-    # The fields of a case to break the results down by. Samples take the first one's values in turn.
+    # The fields of a case to break the results down by.
     breakdowns: ClassVar[tuple[str, ...]]
+    # Samples take the values of these fields in turn, or else those of the first breakdown.
+    sample_groups: ClassVar[tuple[str, ...]] = ()
+    # A breakdown in which each value has a whole table of the `printed` measures.
+    tabled_by: ClassVar[str | None] = None
 
     title: ClassVar[str]
     measures: ClassVar[Mapping[str, Measure]]

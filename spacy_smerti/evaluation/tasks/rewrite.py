@@ -44,6 +44,7 @@ class RewriteCase(NamedTuple):
     target: str
     label: str | None = None
     references: tuple[str, ...] = ()
+    domain: str | None = None
 
 
 class RewriteEvaluation(EvaluationTask):
@@ -54,7 +55,9 @@ class RewriteEvaluation(EvaluationTask):
     purpose = "rewrites, whose cases have a target and no entity"
     advice = "Add one that knows their targets: the default knows positive and negative."
     line_fields = ("text",)
-    breakdowns = ("target",)
+    breakdowns = ("target", "domain")
+    sample_groups = ("domain", "target")
+    tabled_by = "domain"
     title = "Comparison of attribute rewriters"
     measures = MEASURES
     main = broken_down = ("g", "accuracy", "reference_bleu", "self_bleu")
@@ -97,7 +100,7 @@ class RewriteEvaluation(EvaluationTask):
         if target is None:
             raise SmertiError('the case has no "target". Give each a text and a target.')
         references = read_texts("references", read_nested(row, "references"))
-        return RewriteCase(row.text, target, read_label(row, "label"), references)
+        return RewriteCase(row.text, target, read_label(row, "label"), references, read_label(row, "domain"))
 
     def way_back(self, case: RewriteCase, new_text: str) -> Mapping[str, Any] | None:
         return {"text": new_text, "target": case.label} if case.label else None
@@ -115,4 +118,5 @@ class RewriteEvaluation(EvaluationTask):
         }
         title = f"From {sample['label']} to" if sample["label"] else "To"
         about = f"References: {' | '.join(sample['references'])}" if sample["references"] else ""
-        return f"{title} {sample['target']}", about, ["Rewrite", "Rewritten back"], rows
+        domain = f", in {sample['domain']}" if sample["domain"] else ""
+        return f"{title} {sample['target']}{domain}", about, ["Rewrite", "Rewritten back"], rows
