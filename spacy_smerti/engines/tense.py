@@ -6,7 +6,7 @@ from ..core.candidates import Candidate
 from ..core.edits import Edit
 from ..lang.types import Source
 
-# The share of verbs that come out right: see docs/results.md.
+# About the share of verbs that came out right in a model-labelled sample: see docs/results.md.
 RIGHT_PER_VERB = 0.95
 
 

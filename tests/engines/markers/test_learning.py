@@ -56,7 +56,7 @@ def tenses(tiny_model):
         ("The ship will be late.", "present", "The ship is late."),
     ],
 )
-def test_it_learns_three_tenses_from_labels_alone(tenses, rewrite, text, target, expected):
+def test_it_learns_which_of_a_verbs_forms_each_label_has(tenses, rewrite, text, target, expected):
     assert rewrite(text, target, tenses)._.rewritten == expected
 
 
