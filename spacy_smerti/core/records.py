@@ -10,7 +10,7 @@ from .edits import Edit, Offsets, Ranges, splice
 from .errors import SmertiError
 from .results import Exchange, Result, Rewrite, with_spans
 from .swaps import Swap
-from .tokens import offsets, span_at
+from .tokens import exact_span, offsets
 
 # Format 1 has no scores, no swaps and no digest of the text.
 FORMAT = 2
@@ -27,8 +27,8 @@ def get_exchange(doc: Doc) -> Exchange | None:
         doc,
         status=record["status"],
         entity=record["entity"],
-        original=None if record["original"] is None else span_at(doc, record["original"]),
-        mentions=[span_at(doc, mention) for mention in record["mentions"]],
+        original=None if record["original"] is None else exact_span(doc, record["original"]),
+        mentions=[exact_span(doc, mention) for mention in record["mentions"]],
         gaps=[(start, end) for start, end in record["gaps"]],
         edits=edits,
         alternatives=alternatives,

@@ -13,7 +13,7 @@ from .edits import Edit, Offsets, Ranges, splice
 from .markup import fragment, render_row
 from .swaps import Swap
 from .targets import Target, joined
-from .tokens import is_word, offsets, span_at
+from .tokens import exact_span, is_word, offsets
 
 MASK = "[mask]"
 
@@ -121,7 +121,7 @@ class Exchange(Result):
 
 
 def with_spans(doc: Doc, swaps: Iterable[Swap]) -> list[Swap]:
-    return [swap._replace(mentions=[span_at(doc, where) for where in swap.mentions]) for swap in swaps]
+    return [swap._replace(mentions=[exact_span(doc, where) for where in swap.mentions]) for swap in swaps]
 
 
 @dataclass(frozen=True)

@@ -23,3 +23,11 @@ def offsets(part: Token | Span) -> Offsets:
 def span_at(doc: Doc, where: Offsets) -> Span:
     # A later component may have merged tokens.
     return cast(Span, doc.char_span(*where, alignment_mode="expand"))
+
+
+def exact_span(doc: Doc, where: Offsets) -> Span:
+    """The same, but its character offsets stay those given, as for the "pizza" in a token "pizza</b"."""
+    span = span_at(doc, where)
+    if span is not None:
+        span.start_char, span.end_char = where  # type: ignore[misc]
+    return span

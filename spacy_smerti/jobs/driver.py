@@ -83,9 +83,8 @@ class Driver:
 
     def _outcome(self, order: Order, result: Any) -> Outcome:
         masked, original = getattr(result, "masked", None), getattr(result, "original", None)
-        outcome = self._kind.outcome(
-            result.text, result.status, result.edits, masked, None if original is None else original.text
-        )
+        words = None if original is None else result.doc.text[original.start_char : original.end_char]
+        outcome = self._kind.outcome(result.text, result.status, result.edits, masked, words)
         # What the pipeline predicted must not pass for the user's own labels.
         packed = pack_doc(replace(result, doc=self._make_doc(order)).to_doc()) if self._keep_docs else None
         return outcome._replace(goal=result.goal, doc=packed, score=result.score)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from thinc.api import Model
 
 from ..core.errors import BackendError, SmertiError
+from ..core.locking import models_released
 from ..core.servers import ServerSettings
 
 logger = logging.getLogger(__name__)
@@ -63,7 +64,9 @@ class ChatServer(Model[Sequence[Chat], list[Answer]]):
             return []
         # Unlike an executor's, this pool's threads aren't waited for, so an error or Ctrl-C ends the work at once.
         with _client(self.server) as client, ThreadPool(min(len(chats), self.server.concurrency)) as pool:
-            return list(pool.imap(partial(self._answer, client), chats))
+            answers = pool.imap(partial(self._answer, client), chats)
+            with models_released():
+                return list(answers)
 
     def _answer(self, client: Any, chat: Chat, *, is_example: bool = False) -> Answer:
         import openai

@@ -193,6 +193,8 @@ class Component(Pipe):
                 f'Set doc._.{extension}, or add the pipe with config={{"{setting}": ...}}.'
             )
             return self.kind.result(doc, f"no_{setting}")
+        if grammar_for(str(self.nlp.lang)).is_foreign(doc.text):
+            return self.kind.result(doc, "unsupported", swaps[0].new if swaps else goal)
         lacks = [part for part, attr in (("tagger", "TAG"), ("parser", "DEP")) if not doc.has_annotation(attr)]
         if lacks:
             self._warn_once(
@@ -235,7 +237,7 @@ class Component(Pipe):
 
     def _read(self, docs: Sequence[Doc], protect: Any = None) -> list["Source"]:
         nlp = self._hosts.of(docs[0]) if docs else self.nlp
-        return grammar_for(str(nlp.lang)).read(docs, protect, partial(tag_and_parse, nlp))
+        return grammar_for(str(nlp.lang)).read(docs, protect, partial(tag_and_parse, nlp), nlp.make_doc)
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:

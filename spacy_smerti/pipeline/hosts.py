@@ -6,7 +6,8 @@ from weakref import WeakSet
 from spacy.language import Language
 from spacy.tokens import Doc
 
-ANNOTATORS = ("tok2vec", "transformer", "curated_transformer", "tagger", "parser", "attribute_ruler", "ner")
+_ENCODERS = ("tok2vec", "transformer", "curated_transformer")
+ANNOTATORS = (*_ENCODERS, "tagger", "parser", "attribute_ruler", "lemmatizer", "ner")
 
 
 class Hosts:

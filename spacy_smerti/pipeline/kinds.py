@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from ..core import extensions, records
 from ..core.results import Exchange, Result, Rewrite, with_spans
-from ..core.tokens import span_at
+from ..core.tokens import exact_span
 
 if TYPE_CHECKING:
     from ..judges.ranking import Variant
@@ -34,8 +34,8 @@ def _finish_exchange(start: Exchange, variants: Sequence["Variant"]) -> Exchange
     return replace(
         start,
         status=best.status,
-        original=best.original and span_at(start.doc, best.original),
-        mentions=[span_at(start.doc, offsets) for offsets in best.mentions],
+        original=best.original and exact_span(start.doc, best.original),
+        mentions=[exact_span(start.doc, offsets) for offsets in best.mentions],
         gaps=best.gaps,
         edits=best.edits,
         score=score,

@@ -11,10 +11,10 @@ from . import (
     choices,
     claims,
     cues,
+    foreign,
     forms,
     gaps,
     guarding,
-    headlines,
     identities,
     inflection,
     lexicon,
@@ -33,6 +33,7 @@ from . import (
     strings,
     swapping,
     tenses,
+    visible_words,
     wordlists,
 )
 from .text import Text
@@ -40,6 +41,7 @@ from .text import Text
 
 class English:
     # Plain strings, as models read and write them.
+    is_foreign = staticmethod(foreign.is_foreign)
     tidy = staticmethod(strings.tidy)
     with_topic = staticmethod(strings.with_topic)
     is_content_word = staticmethod(strings.is_content_word)
@@ -164,9 +166,10 @@ class English:
         docs: Sequence[Doc],
         protect: Mapping[str, Any] | None = None,
         annotate: Callable[[list[Doc]], Iterable[Doc]] | None = None,
+        tokenize: Callable[[str], Doc] | None = None,
     ) -> list["Source"]:
-        """`annotate` tags and parses, for the texts whose capitals have misled the pipeline."""
-        copies = headlines.reannotate(docs, annotate) if annotate else docs
+        """`annotate` tags and parses, for the texts whose capitals or markup have misled the pipeline."""
+        copies = visible_words.reannotate(docs, annotate, tokenize) if annotate else docs
         return [Source(doc, protect, copy) for doc, copy in zip(docs, copies, strict=True)]
 
     # For the evaluation.

@@ -9,7 +9,7 @@ from ...core.edits import Edit
 from .articles import indefinite_article
 from .casing import capitalise
 from .lexicon import look_up
-from .text import Text
+from .text import MARKUP_TAG, Text
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’./-])(an?)\s+(?:[\"“'‘(*_]|<\w+>)*$", re.IGNORECASE)
 _ARTICLE_EDIT = re.compile(r"(an?)(\s*)", re.IGNORECASE)
@@ -57,12 +57,13 @@ def _mend_articles(text: Text, edits: Sequence[Edit]) -> list[Edit]:
     mended: list[Edit] = []
     for index, edit in enumerate(edits):
         upcoming = edits[index + 1] if index + 1 < len(edits) else None
-        touches = upcoming is not None and not text.string[edit.end : upcoming.start].strip(" \"“'‘(")
-        following = upcoming.text if upcoming and touches else text.string[edit.end : edit.end + LOOK_BACK]
+        touches = upcoming is not None and not text.without_markup[edit.end : upcoming.start].strip(" \"“'‘(")
+        following = upcoming.text if upcoming and touches else text.without_markup[edit.end : edit.end + LOOK_BACK]
         if edit.kind == "grammar" and (article := _ARTICLE_EDIT.fullmatch(edit.text)):
             edit = edit._replace(text=_article_for(following, article[1]) + article[2])
         reached = mended[-1].end if mended else 0
-        before = _ARTICLE_BEFORE.search(text.string, max(reached, edit.start - LOOK_BACK), edit.start)
+        earliest = max(reached, _before_markup(text, edit.start) - LOOK_BACK)
+        before = _ARTICLE_BEFORE.search(text.without_markup, earliest, edit.start)
         if before and _is_article(text, *before.span(1)):
             fitting = _article_for(edit.text or following, before[1])
             if fitting != before[1]:
@@ -70,6 +71,14 @@ def _mend_articles(text: Text, edits: Sequence[Edit]) -> list[Edit]:
         if edit.kind != "grammar" or edit.text != text.string[edit.start : edit.end]:
             mended.append(edit)
     return mended
+
+
+def _before_markup(text: Text, offset: int) -> int:
+    """Where the markup begins that stands before `offset`."""
+    token = _token_at(text, offset)
+    while token is not None and token.i and token.nbor(-1).tag_ == MARKUP_TAG:
+        token = token.nbor(-1)
+    return offset if token is None else token.idx
 
 
 def _is_article(text: Text, start: int, end: int) -> bool:

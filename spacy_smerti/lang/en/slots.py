@@ -7,7 +7,7 @@ from spacy.tokens import Span, Token
 
 from .lexicon import NEGATIONS, carries_sentiment
 from .phrases import Kind, Reading
-from .text import Text
+from .text import MARKUP_TAG, Text
 from .wordlists import ARTICLES, DETERMINERS, PARTICLES, PREPOSITIONS
 
 # A longer constituent is a clause of its own, or a wrong parse.
@@ -87,7 +87,8 @@ def _compound(text: Text, head: Token) -> Span:
 
 
 def article_before(span: Span) -> Token | None:
-    return span[0].nbor(-1) if span.start and span[0].nbor(-1).lower_ in ARTICLES else None
+    seen = [token for token in span.doc[max(0, span.start - MAX_SLOT_TOKENS) : span.start] if token.tag_ != MARKUP_TAG]
+    return seen[-1] if seen and seen[-1].lower_ in ARTICLES else None
 
 
 def with_and_without_article(text: Text, slot: Slot, reading: Reading) -> list[Slot]:
@@ -122,6 +123,8 @@ def phrase_start(text: Text, head: Token, start: int) -> int:
     doc = text.doc
     for index in range(start - 1, max(-1, start - 1 - MAX_SLOT_TOKENS), -1):
         token = doc[index]
+        if token.tag_ == MARKUP_TAG:
+            continue
         if text.lower[index] in NEGATIONS or token.is_space or token.dep_ in ("predet", "nsubj", "prep", "mark"):
             break
         is_determiner = text.lower[index] in DETERMINERS

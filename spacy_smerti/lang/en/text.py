@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -17,12 +18,21 @@ from .lexicon import FUNCTION_WORDS, NEGATIONS, look_up
 from .phrases import KIND_OF_TAG, Kind, likeliest_kind
 
 # Addresses, handles, hashtags and markup. Every repeat is bounded, so the search takes linear time.
-_VERBATIM = re.compile(
+VERBATIM = re.compile(
     r"""(?:https?://|www\.)[^\s<>]{1,2000} | (?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,255} | (?<!\w)[@\#]\w{1,140}
     | </?[A-Za-z!][^<>]{0,500}> | \[/?\w{1,40}(?:=[^\]]{0,200})?\](?!\() | \]\([^()\s]{1,500}\) | &\#?\w{1,10};
-    | `[^`\n]{1,200}` | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:""",
+    | `[^`\n]{1,200}` | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:
+    | %\(\w{1,40}\)[sdf]""",
     re.VERBOSE,
 )
+# What a reader doesn't see: tags, a link's brackets and address, and Markdown's marks of emphasis and headings.
+MARKUP = re.compile(
+    r"""</?[A-Za-z][\w:-]{0,30}(?:\s[^<>]{0,500})?/?> | \[/?(?:[biu]|url|color|size|quote)(?:=[^\]]{0,200})?\](?!\()
+    | \[(?=[^\[\]\n]{1,200}\]\([^()\s]{1,500}\)) | \]\([^()\s]{1,500}\) | ^\#{1,6}(?=[ \t])
+    | (?<![\w*~])(?:\*{1,3}|_{1,3}|~~)(?=[^\W_]|[\[<]) | (?<=[^\s*_~])(?:\*{1,3}|_{1,3}|~~)(?![\w*~])""",
+    re.VERBOSE | re.MULTILINE,
+)
+MARKUP_TAG = "MARKUP"
 _TAG_OF_POS = {"NOUN": "NN", "PROPN": "NNP", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
 QUANTITY_LABELS = ("DATE", "TIME", "MONEY", "QUANTITY", "PERCENT", "ORDINAL", "CARDINAL")
 _CLITICS = ("s", "re", "ve", "ll", "d", "m")
@@ -33,17 +43,19 @@ _SENTENCE_BREAK = re.compile(r"[.!?:\n](?:<[^<>]*>|[^\w,;])*$|[\"“]$")
 
 class Text:
     def __init__(self, doc: Doc, protect: Mapping[str, Any] | None = None, annotated: Doc | None = None) -> None:
-        """`annotated` is a copy of `doc` whose tags and parse are to be used."""
+        """`annotated` has the text of `doc`, and the tokens, tags and parse that are to be used."""
         self.doc = doc if annotated is None else annotated
         self.string = doc.text
-        self.is_parsed = doc.has_annotation("DEP")
-        self.is_tagged = doc.has_annotation("TAG") or doc.has_annotation("POS")
-        verbatim = [match.span() for match in _VERBATIM.finditer(self.string)]
-        verbatim += [offsets(token) for token in doc if (token.like_url or token.like_email) and "](" not in token.text]
+        self.is_parsed = self.doc.has_annotation("DEP")
+        self.is_tagged = self.doc.has_annotation("TAG") or self.doc.has_annotation("POS")
+        verbatim = [match.span() for match in VERBATIM.finditer(self.string)]
+        verbatim += [match.span() for match in MARKUP.finditer(self.string)]
+        addresses = (token for token in chain(doc, self.doc) if token.like_url or token.like_email)
+        verbatim += [offsets(token) for token in addresses if "](" not in token.text and "<" not in token.text]
         self._verbatim, self._protect = verbatim, list(self._protected(doc, protect or {}))
         self.fixed = Ranges([*verbatim, *self._protect])
         self._is_lower = self.string.islower()
-        self.lower = [token.lower_ for token in doc]
+        self.lower = [token.lower_ for token in self.doc]
 
     def _protected(self, doc: Doc, protect: Mapping[str, Any]) -> Iterator[Offsets]:
         for words in protect.get("words", ()):
@@ -95,6 +107,11 @@ class Text:
         lower, tag = self.lower[token.i], self.tags[token.i]
         lemma = look_up(lower).tags.get(tag) or token.lemma_.lower()
         return frozenset([lower, lemma or (lower[:-1] if tag == "NNS" else lower)])
+
+    @cached_property
+    def without_markup(self) -> str:
+        """With spaces in its place, so that offsets hold."""
+        return MARKUP.sub(lambda match: " " * len(match[0]), self.string)
 
     @cached_property
     def counts(self) -> Counter[str]:

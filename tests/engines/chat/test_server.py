@@ -9,6 +9,7 @@ import pytest
 
 from spacy_smerti import SmertiError
 from spacy_smerti.core.errors import BackendError
+from spacy_smerti.core.locking import MODEL_LOCK
 from spacy_smerti.models.architectures import build_chat_server
 from spacy_smerti.models.chat_server import Answer, Chat
 
@@ -31,6 +32,16 @@ def stop_of(server, **settings):
 def key(monkeypatch):
     monkeypatch.setenv("SERVER_KEY", f"{KEY}\n")
     return {"key_variable": "SERVER_KEY"}
+
+
+def test_other_threads_may_use_the_models_while_an_answer_is_awaited(server):
+    def reply(text):
+        with MODEL_LOCK:
+            return text
+
+    server.reply = reply
+    with MODEL_LOCK:
+        assert ask(server, "a", retries=0) == [Answer("a")]
 
 
 def test_requests_run_at_once_up_to_the_setting_and_answers_keep_their_order(server):
