@@ -1,9 +1,10 @@
 """Refit the coefficients in spacy_smerti/judges/coefficients.json, and print each model's held-out accuracy.
 
-    python tuning/refit.py [--only slots read_slots words gaps outputs]
+    python tuning/refit.py [--only slots read_slots words gaps outputs opinions flips]
 
-Each stage builds on the coefficients of those before it. `outputs` fits the score, on the model-labelled outputs.jsonl;
-the others fit the method, on the model-written cases.jsonl. All five take about half an hour on two cores.
+Each stage builds on the coefficients of those before it. The first four fit the exchange, on the model-written
+cases.jsonl, and `outputs` fits its score, on the model-labelled outputs.jsonl. `opinions` and `flips` fit the rewriter,
+on the model-labelled reviews.jsonl and flips.jsonl. All seven take about 40 minutes on two cores.
 """
 
 import argparse
@@ -12,12 +13,15 @@ from pathlib import Path
 
 from examples import Examples, read
 from fitting import as_yes_or_no, fit_choice, held_out_accuracy
+from review_examples import ReviewExamples
 
 from spacy_smerti.judges import fitted
 
-STAGES = ("slots", "read_slots", "words", "gaps", "outputs")
+EXCHANGE_STAGES = ("slots", "read_slots", "words", "gaps", "outputs")
+STAGES = (*EXCHANGE_STAGES, "opinions", "flips")
 READ = ["entity_expected", "follows_entity", "old_expected", "follows_old", "entity_fits", "sibling", "old_commonness"]
 LIKELIHOODS = ["likelihood", "fall", "verb_fall", "association", "association_fall"]
+READ_ALONE = ["background", "tone", "old_tone", "tone_before", "fall", "gain"]
 COPYING = ["copied", "reluctance"]
 
 
@@ -43,7 +47,11 @@ def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]
     if stage == "outputs":
         factors = {name: as_yes_or_no([output[name] for output in found]) for name in ("place", "keep")}
         return {name: (groups, names_in(groups)) for name, groups in factors.items()}
+    if stage == "opinions":
+        return {"opinion": (found, names_in(found))}
     groups = as_yes_or_no(found)
+    if stage == "flips":
+        return {"flip_by_wording": (groups, names_in(groups, READ_ALONE)), "flip": (groups, names_in(groups))}
     return {
         "stale_by_vectors": (groups, names_in(groups, LIKELIHOODS + COPYING)),
         "stale_by_likelihood": (groups, names_in(groups, COPYING)),
@@ -64,8 +72,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES)
     stages = parser.parse_args().only
-    examples = Examples(read("cases.jsonl"))
     for stage in stages:
+        examples = Examples(read("cases.jsonl")) if stage in EXCHANGE_STAGES else ReviewExamples()
         refit(stage, list(getattr(examples, stage)()))
 
 

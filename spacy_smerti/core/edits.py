@@ -1,7 +1,7 @@
 """Edits to a text, and splicing them in. Results are always made this way, never by joining tokens."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -60,6 +60,12 @@ def _growths(edits: Sequence[Edit]) -> list[int]:
     return list(accumulate((len(edit.text) - (edit.end - edit.start) for edit in edits), initial=0))
 
 
+def edits_within(parts: Iterable[Offsets], edits: Sequence[Edit]) -> list[Sequence[Edit]]:
+    """The sorted edits that touch each part of a text. One that touches two parts counts in both."""
+    starts, ends = [edit.start for edit in edits], [edit.end for edit in edits]
+    return [edits[bisect_left(ends, start) : bisect_right(starts, end)] for start, end in parts]
+
+
 class Ranges:
     """Stretches of a text, merged so that asking about an overlap takes logarithmic time."""
 
@@ -72,6 +78,9 @@ class Ranges:
             else:
                 self._starts.append(start)
                 self._ends.append(end)
+
+    def __iter__(self) -> Iterator[Offsets]:
+        return zip(self._starts, self._ends, strict=True)
 
     def overlaps(self, start: int, end: int) -> bool:
         index = bisect_right(self._ends, start)

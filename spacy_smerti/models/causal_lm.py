@@ -10,6 +10,9 @@ from thinc.api import Model
 from .causal_lm_weights import CausalLMWeights
 from .pretrained import PretrainedShim
 
+# A judge repeats its engine's questions, often after their tokens have been dropped, so this many answers are kept.
+MAX_ANSWERS = 50_000
+
 
 class Query(NamedTuple):
     """How likely is `continuation`, after `prompt` and `context`? A space between two belongs to the second."""
@@ -53,7 +56,17 @@ class CausalLM(Model[Sequence[Query], list[float]]):
         return self
 
     def score(self, queries: Sequence[Query]) -> list[float]:
-        encoded = self._encode(queries)
+        answers = self.weights.answers
+        found = {query: answers.get(query) for query in queries}
+        asked = [query for query, answer in found.items() if answer is None]
+        fresh = dict(zip(asked, self._score(asked), strict=True))
+        if len(answers) > MAX_ANSWERS:
+            answers.clear()
+        answers.update(fresh)
+        return [answer if (answer := found[query]) is not None else fresh[query] for query in queries]
+
+    def _score(self, queries: Sequence[Query]) -> list[float]:
+        encoded = self.encode(queries)
         # In this order a text's rows are neighbours, and attend to little but their own tokens.
         order = sorted(range(len(queries)), key=lambda index: encoded[index])
         rows = [encoded[index][0] + encoded[index][1][:-1] for index in order]
@@ -68,7 +81,7 @@ class CausalLM(Model[Sequence[Query], list[float]]):
     def next_pieces(self, queries: Sequence[Query], count: int) -> list[dict[str, float]]:
         """The likeliest tokens after each context, with their log probabilities."""
         weights, found = self.weights, []
-        for table, path in weights.run([context for context, _ in self._encode(queries)]):
+        for table, path in weights.run([context for context, _ in self.encode(queries)]):
             best = table[path[-1]].float().topk(min(count, table.shape[1]))
             found.append(dict(zip(self._pieces(best.indices.tolist()), best.values.tolist(), strict=True)))
         return found
@@ -85,7 +98,7 @@ class CausalLM(Model[Sequence[Query], list[float]]):
     def _pieces(self, ids: Sequence[int]) -> list[str]:
         return [piece or "" for piece in self.weights.tokenizer.convert_ids_to_tokens(list(ids))]
 
-    def _encode(self, queries: Sequence[Query]) -> list[tuple[list[int], list[int]]]:
+    def encode(self, queries: Sequence[Query]) -> list[tuple[list[int], list[int]]]:
         """Each query's tokens before its continuation, and of it. An overlong one loses its ends."""
         weights, quarter = self.weights, self.weights.max_tokens // 4
         prompts = list(dict.fromkeys(query.prompt for query in queries))

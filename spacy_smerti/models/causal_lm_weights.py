@@ -39,9 +39,10 @@ class CausalLMWeights:
         """Drop all that has been read."""
         self._tree = PrefixTree(self.network, can_pack=self._can_pack)
         self._lock = Lock()
+        self.answers: dict[Any, float] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name not in ("_tree", "_lock")}
+        return {name: value for name, value in self.__dict__.items() if name not in ("_tree", "_lock", "answers")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)

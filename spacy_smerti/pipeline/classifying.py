@@ -1,6 +1,7 @@
 """The objective that a rewriter is trained toward: telling the labels of texts, and flipping one into another."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from statistics import fmean
 from typing import Any
@@ -47,7 +48,8 @@ class Classifying:
         # Each of the other labels in turn.
         targets = [labels[(label + 1 + n % (len(labels) - 1)) % len(labels)] for n, (_, label) in enumerate(known)]
         requests = [Request(text, pipe.settings, to) for text, to in zip(texts, targets, strict=True)][:MAX_REWRITTEN]
-        engine = pipe.plan(pipe.settings).engine
+        # Training changes only the classifier and the markers, so they are assessed without the writer.
+        engine = pipe.plan(replace(pipe.settings, preset="fast")).engine
         selected = select(requests, engine.propose(requests, pipe.models), None, pipe.models)
         kept = [
             SequenceMatcher(None, text.string.split(), splice(text.string, best.edits).split(), autojunk=False).ratio()

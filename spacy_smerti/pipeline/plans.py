@@ -64,18 +64,26 @@ class RewritePlanner:
 
     def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
         from ..engines.chat.rewriting import ServerRewrites
+        from ..engines.clauses.engine import ClauseEngine
         from ..engines.presets import PRESETS
         from ..engines.rewriters import REWRITERS
+        from ..judges.attributes import ClassifierJudge
+        from ..judges.flips import FlipJudge
 
         if settings.preset not in REWRITE_PRESETS:
             raise SmertiError(
                 f"The preset {settings.preset!r} is for exchanges. Choose one of: {', '.join(REWRITE_PRESETS)}."
             )
         preset = PRESETS[_preset_name(settings, models, predates_judge)]
-        judge = None if isinstance(self.judge, Model | None) else self.judge
-        is_served = server_of(models) and settings.preset != "fast"
-        engine = self.engine or (ServerRewrites() if is_served else REWRITERS[models["model"].name])
-        return Plan(engine, judge, _with_causal_lm(models, preset.causal_lm))
+        model = models["model"]
+        is_sentiment = model.name == "mask_and_fill" and model.may_be_sentiment
+        is_judged = settings.min_score > 0 or (preset.is_judged and not self.engine)
+        ours = (FlipJudge() if is_sentiment else ClassifierJudge()) if is_judged else None
+        judge = ours if isinstance(self.judge, Model | None) else self.judge
+        engine = REWRITERS[model.name]
+        if preset.is_judged and (server_of(models) or is_sentiment):
+            engine = ServerRewrites() if server_of(models) else ClauseEngine()
+        return Plan(self.engine or engine, judge, _with_causal_lm(models, preset.causal_lm))
 
 
 def _preset_name(settings: Settings, models: Models, predates_judge: bool) -> str:

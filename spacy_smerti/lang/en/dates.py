@@ -11,13 +11,13 @@ from .agreement import delete
 from .casing import like
 from .text import Text
 
-_DAY = "|".join(get_day_names(locale="en").values())
+DAY = "|".join(get_day_names(locale="en").values())
 _MONTH = "|".join(name for width in ("wide", "abbreviated") for name in get_month_names(width, locale="en").values())
 _NUMBER = r"\d\d?(?:st|nd|rd|th)?"
 _PERIOD = "day|night|week|weekend|month|quarter|year|morning|afternoon|evening|spring|summer|autumn|fall|winter"
 _FORMS = {
-    "": rf"(?:last|next|this|every) (?:{_PERIOD}|{_DAY}|{_MONTH})|(?:yesterday|today|tonight|tomorrow)\b.*|.* ago",
-    "on": rf"(?:{_DAY})s?\b.*|(?:(?:the )?{_NUMBER} (?:of )?(?:{_MONTH})|(?:{_MONTH})\.? {_NUMBER})(?:,? \d{{4}})?"
+    "": rf"(?:last|next|this|every) (?:{_PERIOD}|{DAY}|{_MONTH})|(?:yesterday|today|tonight|tomorrow)\b.*|.* ago",
+    "on": rf"(?:{DAY})s?\b.*|(?:(?:the )?{_NUMBER} (?:of )?(?:{_MONTH})|(?:{_MONTH})\.? {_NUMBER})(?:,? \d{{4}})?"
     r"|\d{1,4}[/-]\d\d?[/-]\d{1,4}",
     "in": rf"(?:{_MONTH})(?: \d{{4}})?"
     r"|(?:the )?(?:(?:19|20)\d\ds?|spring|summer|autumn|winter|morning|afternoon|evening)",

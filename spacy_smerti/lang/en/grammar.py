@@ -10,7 +10,9 @@ from . import (
     chats,
     choices,
     claims,
+    clauses,
     cues,
+    facts,
     foreign,
     forms,
     gaps,
@@ -25,7 +27,10 @@ from . import (
     opposites,
     phrases,
     prompts,
+    ratings,
+    remarks,
     retensing,
+    review_prompts,
     seams,
     sentences,
     sites,
@@ -33,6 +38,7 @@ from . import (
     strings,
     swapping,
     tenses,
+    verdicts,
     visible_words,
     wordlists,
 )
@@ -146,6 +152,22 @@ class English:
     find_quantities = staticmethod(guarding.find_quantities)
     find_names = staticmethod(guarding.find_names)
     rating_scales = staticmethod(guarding.rating_scales)
+
+    # Rewriting a review clause by clause.
+    clauses_of = staticmethod(clauses.clauses_of)
+    read_clause = staticmethod(clauses.read_clause)
+    clause_opening = staticmethod(clauses.clause_opening)
+    reword_clause = staticmethod(clauses.reword_clause)
+    particulars = staticmethod(facts.particulars)
+    find_ratings = staticmethod(ratings.find_ratings)
+    describe_clause = staticmethod(remarks.describe_clause)
+    describe_rewording = staticmethod(remarks.describe_rewording)
+    last_resorts = staticmethod(verdicts.last_resorts)
+    example_remarks = staticmethod(remarks.example_remarks)
+    may_reword = staticmethod(remarks.may_reword)
+    to_flip = staticmethod(review_prompts.to_flip)
+    FLIPPING_PROMPTS, TONE_PROMPT = review_prompts.FLIPPING_PROMPTS, review_prompts.TONE_PROMPT
+    TONE_FRAME, TONE_WORDS = review_prompts.TONE_FRAME, review_prompts.TONE_WORDS
 
     # Single words, and their case and seams.
     look_up = staticmethod(lexicon.look_up)

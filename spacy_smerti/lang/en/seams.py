@@ -8,7 +8,7 @@ from spacy.tokens import Token
 from ...core.edits import Edit
 from .articles import indefinite_article
 from .casing import capitalise
-from .lexicon import look_up
+from .lexicon import FUNCTION_WORDS, look_up
 from .text import MARKUP_TAG, Text
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’./-])(an?)\s+(?:[\"“'‘(*_]|<\w+>)*$", re.IGNORECASE)
@@ -50,7 +50,8 @@ def _mend_capitals(text: Text, edits: Sequence[Edit]) -> list[Edit]:
 
 def _decapitalise(words: str) -> str:
     first = words.partition(" ")[0]
-    return words[0].lower() + words[1:] if first.istitle() and look_up(first.lower()).tags else words
+    is_common = look_up(first.lower()).tags or (first.lower() in FUNCTION_WORDS and not re.match(r"I\b", first))
+    return words[0].lower() + words[1:] if first.istitle() and is_common else words
 
 
 def _mend_articles(text: Text, edits: Sequence[Edit]) -> list[Edit]:

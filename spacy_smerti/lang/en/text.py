@@ -54,7 +54,7 @@ class Text:
         verbatim += [offsets(token) for token in addresses if "](" not in token.text and "<" not in token.text]
         self._verbatim, self._protect = verbatim, list(self._protected(doc, protect or {}))
         self.fixed = Ranges([*verbatim, *self._protect])
-        self._is_lower = self.string.islower()
+        self.is_lower = self.string.islower()
         self.lower = [token.lower_ for token in self.doc]
 
     def _protected(self, doc: Doc, protect: Mapping[str, Any]) -> Iterator[Offsets]:
@@ -162,7 +162,7 @@ class Text:
         if style:
             return style if token.is_upper or style == "title" else "sentence"
         if self.starts_sentence(token):
-            return "as_given" if self._is_lower else "sentence"
+            return "as_given" if self.is_lower else "sentence"
         return "sentence" if token.is_title and is_common and self.tags[token.i] in ("NN", "NNS") else "as_given"
 
     def edit(self, part: Token | Span, text: str, kind: EditKind = "grammar") -> Edit:

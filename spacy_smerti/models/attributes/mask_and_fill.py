@@ -51,6 +51,11 @@ class MaskAndFill(TrainableModel):
             self._markers = Markers(self.labels, {}, self.lang)
         return self._markers
 
+    @property
+    def may_be_sentiment(self) -> bool:
+        """Whether its labels are praise and blame. That is assumed where only a download could tell."""
+        return not self.is_at_hand or (len(self.labels) == 2 and self.markers.knows_sentiment)
+
     def load(self) -> None:
         if not self.labels:
             raise SmertiError(

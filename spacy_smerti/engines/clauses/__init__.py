@@ -1,0 +1,1 @@
+"""Rewriting sentiment clause by clause, with a causal language model."""

@@ -1,0 +1,97 @@
+"""The default rewriter of sentiment: each clause with the old opinion takes the best of its new wordings."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from spacy.util import minibatch
+
+from ...core.candidates import Candidate, Models, Request
+from ...core.edits import Edit
+from ...judges.fitted import weigh
+from ...judges.flips import Flip, describe_flips, flip_chances
+from ...judges.opinions import Opinion, Remark, opinions_of, remarks_of
+from ...lang.types import Source
+from .proposing import by_markers, by_rule, by_writer
+
+# From this chance of the old opinion a clause is flipped. A text's likeliest needs less, as the user expects one.
+DUE, DUE_IF_LIKELIEST = 0.5, 0.25
+# Each source of wordings is asked only where none so far has this chance of being kept.
+SOURCES = ((by_markers, 1.0), (by_writer, 0.85), (by_rule, 0.7))
+# With a lower chance than this, a wording is worse than the old words.
+HOPELESS = 0.05
+# The judge reads this many wordings from a source: right choices against time.
+N_FINALISTS = 2
+# Clauses that are worked on together, so that what the model has read of them is still at hand.
+AT_ONCE = 16
+
+
+class ClauseEngine:
+    needs = ("model", "writer", "judge")
+
+    def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
+        groups = [remarks_of(request, models) for request in requests]
+        opinions = opinions_of(groups, models)
+        due = [_due(own) for own in opinions]
+        remarks = [group[index] for group, own in zip(groups, due, strict=True) for index in own]
+        found = (flips for batch in minibatch(remarks, AT_ONCE) for flips in _ranked_flips(batch, models))
+        return [
+            [_candidate(group, own_opinions, _distinct({index: next(found) for index in own_due}))]
+            for group, own_opinions, own_due in zip(groups, opinions, due, strict=True)
+        ]
+
+
+def _due(opinions: Sequence[Opinion]) -> list[int]:
+    likeliest = max((opinion.old for opinion in opinions), default=0.0)
+    return [index for index, each in enumerate(opinions) if each.old >= max(DUE_IF_LIKELIEST, min(DUE, likeliest))]
+
+
+def _ranked_flips(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
+    found: list[list[tuple[float, Flip]]] = [[] for _ in remarks]
+    for source, good_enough in SOURCES:
+        open_ = [index for index, own in enumerate(found) if all(chance < good_enough for chance, _ in own)]
+        groups = _finalists(source([remarks[index] for index in open_], models), models)
+        chances = iter(flip_chances([flip for group in groups for flip in group], models))
+        for index, group in zip(open_, groups, strict=True):
+            found[index] += [(next(chances), flip) for flip in group]
+    return [[flip for chance, flip in sorted(own, key=lambda pair: -pair[0]) if chance >= HOPELESS] for own in found]
+
+
+def _finalists(groups: Sequence[Sequence[Flip]], models: Models) -> list[list[Flip]]:
+    described = iter(describe_flips([flip for group in groups for flip in group], models))
+    promises = [[weigh("flip_by_wording", next(described)) for _ in group] for group in groups]
+    return [
+        [group[index] for index in sorted(range(len(group)), key=lambda index: -own[index])[:N_FINALISTS]]
+        for group, own in zip(groups, promises, strict=True)
+    ]
+
+
+def _distinct(ranked: dict[int, Sequence[Flip]]) -> dict[int, Sequence[Edit]]:
+    """The best wording of each clause. Two different clauses don't take the same one, if there is a choice."""
+    taken: dict[str, str] = {}
+    chosen = {}
+    for index, flips in ranked.items():
+        if flips:
+            old = flips[0].remark.reading
+            flip = next((flip for flip in flips if taken.get(flip.reading, old) == old), flips[0])
+            taken[flip.reading], chosen[index] = old, flip.edits
+    return chosen
+
+
+def _candidate(remarks: Sequence[Remark], opinions: Sequence[Opinion], flips: dict[int, Sequence[Edit]]) -> Candidate:
+    edits = [edit for index, remark in enumerate(remarks) for edit in flips.get(index, remark.rerated)]
+    if edits:
+        return Candidate(sorted([*edits, *_lost_contrasts(remarks, opinions, flips)]))
+    has_target = any(opinion.target >= DUE for opinion in opinions) and all(opinion.old < DUE for opinion in opinions)
+    return Candidate(status="already_target" if has_target else "not_turned")
+
+
+def _lost_contrasts(
+    remarks: Sequence[Remark], opinions: Sequence[Opinion], flips: dict[int, Sequence[Edit]]
+) -> Iterator[Edit]:
+    """A "but" between a flipped clause and one that had the target has nothing left to contrast."""
+    for sides in pairwise(range(len(remarks))):
+        text, joint = remarks[sides[1]].text, remarks[sides[1]].clause.conjunction
+        unflipped = [index for index in sides if index not in flips]
+        is_contrast = joint is not None and joint.lower_ == text.lang.CONTRAST and text.is_free(joint)
+        if joint is not None and is_contrast and len(unflipped) == 1 and opinions[unflipped[0]].target >= DUE:
+            yield text.lang.without_contrast(text, joint)

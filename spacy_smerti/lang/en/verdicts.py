@@ -1,0 +1,36 @@
+"""Last resorts for a clause that has no opposite word for word: its negation, or a plain verdict in its place."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ...core.edits import Edit
+from .clauses import Clause, reword_clause
+from .cues import is_negator
+from .negation import with_negation, without_negation
+from .seams import mend_seams
+from .text import Text
+
+# For each polarity, what stands for advice such as "buyer beware", and for what the reviewer did about it.
+_VERDICTS = {
+    None: {1: "Highly recommended.", -1: "Not recommended."},
+    "i": {1: "I am very pleased.", -1: "I am very disappointed."},
+    "we": {1: "We were very pleased.", -1: "We were very disappointed."},
+}
+VERDICTS = frozenset(words for pair in _VERDICTS.values() for words in pair.values())
+# A longer clause says too much to be given up.
+MAX_TOKENS = 9
+
+
+def last_resorts(text: Text, clause: Clause, polarity: int) -> Iterator[list[Edit]]:
+    span = text.doc.char_span(clause.start, clause.end, alignment_mode="expand")
+    if span is None or not text.is_parsed:
+        return
+    negators = [token for token in span if is_negator(token.lower_)]
+    # One that stands deeper, as in "with no fuss", is not what the clause says.
+    main = [token for token in negators if token.dep_ != "prep" and span.root in (token.head, token.head.head)]
+    ways = without_negation(text, span, main[0]) if main else () if negators else with_negation(text, span, span.root)
+    yield from (mend_seams(text, sorted(edits)) for edits in islice(ways, 1))
+    subject = next((token.lower_ for token in span.root.lefts if token.dep_.startswith(("nsubj", "expl"))), None)
+    is_whole = not clause.subject and (subject or text.starts_sentence(span[0]))
+    if subject in _VERDICTS and is_whole and len(span) <= MAX_TOKENS:
+        yield reword_clause(text, clause, _VERDICTS[subject][polarity])
