@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
-from urllib.parse import urlsplit
 
 from .errors import SmertiError
 from .settings import check_number
@@ -53,8 +52,8 @@ class ServerSettings:
 
     @property
     def host(self) -> str:
-        return urlsplit(self.url).netloc
+        return self.url.split("/")[2]
 
     @property
     def is_on_this_machine(self) -> bool:
-        return bool(re.fullmatch(r"(.+\.)?localhost|127[.\d]+|0\.0\.0\.0|::1", urlsplit(self.url).hostname or ""))
+        return bool(re.fullmatch(r"(?:localhost|127\.[.\d]+|0\.0\.0\.0|\[::1\])(?::\d+)?", self.host.lower()))

@@ -62,8 +62,12 @@ class ChatServer(Model[Sequence[Chat], list[Answer]]):
         """Raises a `BackendError` for a failure that is no one text's."""
         if not chats:
             return []
+        try:
+            client = _client(self.server)
+        except Exception as error:
+            raise BackendError(f"No client for {self.server.host} can be made: {error}. Check the URL.") from error
         # Unlike an executor's, this pool's threads aren't waited for, so an error or Ctrl-C ends the work at once.
-        with _client(self.server) as client, ThreadPool(min(len(chats), self.server.concurrency)) as pool:
+        with client, ThreadPool(min(len(chats), self.server.concurrency)) as pool:
             answers = pool.imap(partial(self._answer, client), chats)
             with models_released():
                 return list(answers)

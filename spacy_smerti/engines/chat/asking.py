@@ -57,8 +57,13 @@ def read_answer(question: Question, answer: Answer) -> Answer:
     readings = [reading for reading in _readings(question, said) if _resembles(reading, text)]
     if not readings:
         return Answer(fault="the answer is not a version of the text" if said.strip() else "the answer is empty")
-    # A model may repeat the text before it rewrites it.
-    return Answer(max(readings, key=lambda reading: likeness(reading, text) % 1))
+    return Answer(max(readings, key=partial(_promise, text)))
+
+
+def _promise(text: str, reading: str) -> tuple[bool, float]:
+    """A model may repeat the text before it rewrites it. A short text's rewrite may share only its length with it."""
+    alike, (shorter, longer) = likeness(reading, text), sorted([len(reading), len(text)])
+    return alike < 1, alike + shorter / longer
 
 
 def _readings(question: Question, said: str) -> Iterator[str]:

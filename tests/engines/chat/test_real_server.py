@@ -46,7 +46,8 @@ def test_an_exchange(block, open_config, exchange):
     nlp.add_pipe("smerti", config={**open_config, "writer": block})
     result = exchange("The cow mooed in the field on Monday.", "horse", "cow", nlp)._.exchange
     assert result.status == "ok"
-    assert result.text.startswith("The horse neighed") and result.text.endswith("on Monday.")
+    assert result.text.startswith("The horse ") and result.text.endswith(" on Monday.")
+    assert "fill" in [edit.kind for edit in result.edits]
 
 
 def test_a_rewrite(block, tiny_config):

@@ -65,6 +65,10 @@ def test_a_fact_amid_changed_words_costs_none_of_them(given):
     assert result.text == "A truly miserable Tuesday meal."
 
 
+def test_a_remark_that_quotes_a_short_text_is_not_taken_for_its_rewrite(given):
+    assert given("Great.", "Awful.\nI changed 'great' to 'awful'.").text == "Awful."
+
+
 def test_a_rating_keeps_its_scale(given):
     assert given("I love it. 9/10", "I hate it. 1/5").text == "I hate it. 9/10"
 

@@ -143,6 +143,10 @@ def test_a_server_that_is_down_or_silent_stops_the_work():
         assert "no answer in 0.1 s" in stop_of(url, retries=0, timeout=0.1)
 
 
+def test_an_address_that_the_client_refuses_is_no_texts_fault():
+    assert "Check the URL" in stop_of("http://127.0.0.999/v1")
+
+
 @pytest.mark.parametrize(("value", "said"), [("", "is not set"), ("sk-\nsecret", "characters that no key has")])
 def test_a_key_that_is_missing_or_malformed_sends_nothing(server, monkeypatch, value, said):
     monkeypatch.setenv("SERVER_KEY", value)
