@@ -1,4 +1,4 @@
-"""A rewrite by a chat server: its changes that pass the guards are kept, if the classifier then finds the target."""
+"""A rewrite by a chat server: its changes that pass the guards are kept, if they give the text the target."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,10 +6,12 @@ from functools import partial
 from spacy.tokens import Span
 
 from ...core.candidates import Candidate, Models, Request
-from ...core.edits import Edit
+from ...core.edits import Edit, splice
 from ...judges.guards import Guard
 from ...judges.passages import Passage, stretches
 from ...lang.types import Source
+from ...models.attributes.mask_and_fill import MaskAndFill
+from ...models.attributes.protocol import AttributeModel
 from ...models.chat_server import Answer
 from ..whole_texts import classify_texts, odds_of
 from .asking import Question, ask, failure
@@ -27,9 +29,8 @@ class ServerRewrites:
     def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
         model, texts = models["model"], [request.text for request in requests]
         targets = [list(model.labels).index(request.goal) for request in requests]
-        before = [
-            odds_of(*pair)[0] for pair in zip(classify_texts(model, [(t, []) for t in texts]), targets, strict=True)
-        ]
+        verdicts = classify_texts(model, [(text, []) for text in texts])
+        before = [odds_of(verdict, target)[0] for verdict, target in zip(verdicts, targets, strict=True)]
         parts = [stretches(text, most=PASSAGE_TOKENS) for text in texts]
         questions = [
             [_question(request, span) for span in spans if odds < SURE]
@@ -37,23 +38,23 @@ class ServerRewrites:
         ]
         answered = zip(texts, parts, ask(models["writer"], questions), strict=True)
         found = [failure(answers) or Candidate(_edits(text, spans, answers)) for text, spans, answers in answered]
-        changed = [index for index, candidate in enumerate(found) if candidate.edits]
-        verdicts = classify_texts(model, [(texts[index], found[index].edits) for index in changed])
-        flipped = {
-            index for index, verdict in zip(changed, verdicts, strict=True) if verdict.argmax() == targets[index]
-        }
-        return [
-            [
-                each
-                if index in flipped or each.cause
-                else _unchanged(has_target=bool(parts[index]) and before[index] > 0)
-            ]
-            for index, each in enumerate(found)
-        ]
+        for index, candidate in enumerate(found):
+            if candidate.status == "ok" and not _flips(model, texts[index], candidate.edits, targets[index]):
+                found[index] = Candidate(
+                    status="already_target" if parts[index] and before[index] > 0 else "not_turned"
+                )
+        return [[candidate] for candidate in found]
 
 
-def _unchanged(*, has_target: bool) -> Candidate:
-    return Candidate(status="already_target" if has_target else "not_turned")
+def _flips(model: AttributeModel, text: Source, edits: Sequence[Edit], target: int) -> bool:
+    """By the classifier, or else by the markers, which see a negation that it may miss."""
+    if not edits:
+        return False
+    odds, source = odds_of(classify_texts(model, [(text, edits)])[0], target)
+    if odds > 0 or not isinstance(model, MaskAndFill):
+        return odds > 0
+    scores = model.markers.toward(target, source)
+    return scores.total(text.string) < 0 < scores.total(splice(text.string, edits))
 
 
 def _question(request: Request[Source], span: Span) -> Question:

@@ -89,7 +89,7 @@ def test_a_text_that_plainly_has_the_target_is_not_sent(given, server):
 
 def test_a_refusal_is_not_taken_for_a_negative_review(given):
     assert given("Great!", "I can't help with that.").status == "error"
-    assert given("I can stand it.", "I can't stand it.").status == "ok"
+    assert given("I can recommend it.", "I can't recommend it.").status == "ok"
 
 
 def test_sentiment_and_tense_change_in_one_call(given):
