@@ -24,8 +24,8 @@ _OBJECT_STORE_BYTES = 256 * 2**20
 
 
 @contextmanager
-def connected(address: str, workers: int) -> Iterator[Any]:
-    """Give the `ray` module, connected. `workers` sizes a local Ray."""
+def connected(address: str, workers: int, gpus: int = 0) -> Iterator[Any]:
+    """Give the `ray` module, connected. `workers` and `gpus` size a local Ray."""
     if address.startswith("ray://"):
         raise SmertiError("Ray Data can't run over ray://. Run on a node of the cluster, with --ray HOST:PORT or auto.")
     is_loopback = address == LOCAL or urlsplit(f"//{address}").hostname in ("localhost", "127.0.0.1", "::1")
@@ -34,7 +34,7 @@ def connected(address: str, workers: int) -> Iterator[Any]:
         ray = _import_ray()
         try:
             if address == LOCAL:
-                _start_local(ray, workers)
+                _start_local(ray, workers, gpus)
             else:
                 _join(ray, address)
             yield ray
@@ -50,7 +50,7 @@ def _import_ray() -> Any:
     return ray
 
 
-def _start_local(ray: Any, workers: int) -> None:
+def _start_local(ray: Any, workers: int, gpus: int = 0) -> None:
     node = getattr(sys.modules.get("ray._private.node"), "Node", None)
     constants = sys.modules.get("ray._private.ray_constants")
     if not hasattr(node, "start_api_server") or getattr(constants, "ENABLE_RAY_CLUSTER", True):
@@ -65,6 +65,7 @@ def _start_local(ray: Any, workers: int) -> None:
             include_dashboard=False,
             # One more than the workers, for Ray Data's own small tasks.
             num_cpus=workers + 1,
+            num_gpus=gpus,
             # Ray would ask a metadata service about any TPU that it found.
             resources={"TPU": 0},
             object_store_memory=_OBJECT_STORE_BYTES,

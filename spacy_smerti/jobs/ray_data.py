@@ -16,8 +16,10 @@ logger = logging.getLogger(__name__)
 def on_ray(
     work: Work, batches: Iterable[Batch], *, address: str, count: int | None, use_gpu: bool
 ) -> Generator[Done, None, None]:
-    with connected(address, count or 1) as ray:
+    gpus = count_gpus() if use_gpu and address == LOCAL else 0
+    with connected(address, count or gpus or 1, gpus) as ray:
         import pyarrow
+        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
         count = _count_workers(ray, address, count, use_gpu)
         _configure(ray.data.DataContext.get_current())
@@ -25,11 +27,13 @@ def on_ray(
         blocks = [ray.put(pyarrow.table({"batch": [pickle.dumps(batch)]})) for batch in batches]
         if not blocks:
             return
-        attempts = ray.remote(num_cpus=0)(_Attempts).remote()
+        # On this node, the only one that the job can't outlive.
+        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
+        attempts = ray.remote(num_cpus=0, scheduling_strategy=here)(_Attempts).remote()
         dataset = ray.data.from_arrow_refs(blocks).map_batches(
             _Actor,
             fn_constructor_args=[work, attempts],
-            batch_size=None,
+            batch_size=1,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(size=min(count, len(blocks))),
             num_cpus=1,
@@ -46,6 +50,13 @@ def on_ray(
                 f"The job failed on Ray: {str(error).strip().splitlines()[-1]} Check that every node has this "
                 "version of spacy-smerti, the pipeline and enough memory; then run the command with --resume."
             ) from error
+
+
+def count_gpus() -> int:
+    # Not at the top: each of Ray's processes imports this module, and most never need torch.
+    from ..models.devices import count_cuda_devices
+
+    return count_cuda_devices()
 
 
 def _count_workers(ray: Any, address: str, asked: int | None, use_gpu: bool) -> int:

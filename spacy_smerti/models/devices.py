@@ -23,6 +23,10 @@ def current_device() -> torch.device:
     return get_torch_default_device()
 
 
+def count_cuda_devices() -> int:
+    return torch.cuda.device_count()
+
+
 def raise_if_device_failed(error: Exception) -> None:
     is_cupys = type(error).__module__.startswith("cupy")
     is_torchs = isinstance(error, RuntimeError) and _DEVICE_MESSAGE.search(str(error))

@@ -1,7 +1,7 @@
 """A task with no model, which upper-cases each text, and a command that runs it as `smerti replace` runs its own.
 
 Each result names its place in its batch, so a batch that is cut differently gives different bytes. A text
-"die once" or "die always" kills the process that meets it, and each load adds a line to the file "loads".
+"die once" or "die always" kills the process that meets it, and each load adds a line to the files "loads" and "gpus".
 """
 
 import argparse
@@ -28,6 +28,8 @@ class Shouting(Task):
     def load(self, *, needs_goal, keep_docs):
         with (self.folder / "loads").open("a") as loads:
             loads.write(f"{os.getpid()}\n")
+        with (self.folder / "gpus").open("a") as gpus:
+            gpus.write(f"{os.environ.get('CUDA_VISIBLE_DEVICES')}\n")
         return self._run
 
     def _run(self, orders):
@@ -47,7 +49,8 @@ class Shouting(Task):
 
 def run(folder, arguments, output, repeats=1):
     parser = argparse.ArgumentParser()
-    parser.set_defaults(json=False, gpu_id=None)
+    parser.set_defaults(json=False)
+    parser.add_argument("--gpu-id", type=int)
     add_file_options(parser)
     run_file(
         Shouting(SHOUTING, ["loud"] * repeats, folder=folder), parser.parse_args(list(map(str, arguments))), output

@@ -12,17 +12,27 @@ from spacy_smerti import SmertiError
 
 needs_ray = pytest.mark.skipif(not importlib.util.find_spec("ray"), reason="needs the `ray` extra")
 
-# Notes what Ray runs and where it listens, just before it is shut down.
+# Notes what Ray runs and where it listens, just before it is shut down. It is told of three GPUs.
 WATCH = """
 import json, pathlib, contextlib
 from spacy_smerti.jobs import ray_data
+ray_data.count_gpus = lambda: 3
 connected = ray_data.connected
 @contextlib.contextmanager
 def watched(*arguments):
     with connected(*arguments) as ray:
+        remote = ray.remote
+        def noting(*given, **options):
+            if given:
+                return remote(*given, **options)
+            return lambda made: noted.update({made: options}) or remote(**options)(made)
+        ray.remote, noted = noting, {}
         yield ray
         import psutil
         seen = {"commands": [], "addresses": [], "usage": ray._common.usage.usage_lib.usage_stats_enabled()}
+        strategy = noted[ray_data._Attempts]["scheduling_strategy"]
+        is_pinned = (strategy.node_id, strategy.soft) == (ray.get_runtime_context().get_node_id(), False)
+        seen.update(resources=ray.cluster_resources(), is_pinned=is_pinned)
         for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
             with contextlib.suppress(psutil.Error):
                 seen["commands"].append(" ".join(process.cmdline()))
@@ -34,16 +44,20 @@ ray_data.connected = watched
 
 
 @needs_ray
-def test_local_ray_keeps_to_loopback_and_a_killed_worker_loses_and_doubles_no_row(shout, shout_apart, write_table):
+def test_local_ray_gives_out_gpus_keeps_to_loopback_and_outlives_a_killed_worker(shout, shout_apart, write_table):
     write_table(600, {300: "die once"})
-    job = shout_apart("--input", "in.csv", "--ray", "local", "--workers", "2", before=WATCH)
+    job = shout_apart("--input", "in.csv", "--ray", "local", "--gpu-id", "0", before=WATCH)
     assert job.returncode == 0, job.stderr
     assert Path("died").exists()
     loads = Path("loads").read_text().split()
-    assert len(loads) == len(set(loads)) <= 3
+    assert len(loads) == len(set(loads)) <= 4
+    assert set(Path("gpus").read_text().splitlines()) <= {"0", "1", "2"}
     assert job.stdout == shout("--input", "in.csv").decode()
 
     seen = json.loads(Path("seen.json").read_text())
+    # A CPU for the worker of each GPU, and one to spare.
+    assert (seen["resources"]["GPU"], seen["resources"]["CPU"]) == (3, 4)
+    assert seen["is_pinned"]
     addresses = [ipaddress.ip_address(address.removeprefix("::ffff:")) for address in seen["addresses"]]
     assert addresses
     assert all(address.is_loopback for address in addresses)
