@@ -8,7 +8,7 @@ from typing import Any
 from ...core.errors import SmertiError
 from ...files import Row
 from .agreement import krippendorff_alpha
-from .sheets import FLUENCY_SCALE, Form, Line, item_name, ratings_of, read_scale, read_sheet, sum_up
+from .sheets import FLUENCY_SCALE, RatingForm, Line, item_name, ratings_of, read_scale, read_sheet, sum_up
 
 CRITERIA = ("content", "sentiment", "fluency")
 INSTRUCTIONS = f"""\
@@ -21,7 +21,7 @@ fluency    {FLUENCY_SCALE}
 """
 
 
-def make_form(lines: Mapping[str, Line], seed: int) -> Form:
+def make_form(lines: Mapping[str, Line], seed: int) -> RatingForm:
     items: dict[str, dict[str, Any]] = {}
     key: dict[str, dict[str, str]] = defaultdict(dict)
     for number, line in lines.items():
@@ -29,7 +29,7 @@ def make_form(lines: Mapping[str, Line], seed: int) -> Form:
             shown = {"original": own["text"], "entity": own["entity"], "rewrite": own["replaced"]}
             key[number][system] = item = item_name("t", seed, shown)
             items[item] = {"item": item, **shown, **dict.fromkeys(CRITERIA)}
-    return Form(INSTRUCTIONS, {"": list(items.values())}, {"cases": key})
+    return RatingForm(INSTRUCTIONS, {"": list(items.values())}, {"cases": key})
 
 
 def summarise(key: Mapping[str, Any], sheets: Sequence[Path]) -> dict[str, Any]:

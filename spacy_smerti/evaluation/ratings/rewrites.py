@@ -13,7 +13,7 @@ from ...files import Row
 from ...files.rows import parse_label
 from ..texts import normalised
 from .agreement import krippendorff_alpha, nominal
-from .sheets import FLUENCY_SCALE, Form, Line, item_name, ratings_of, read_scale, read_sheet, sum_up
+from .sheets import FLUENCY_SCALE, RatingForm, Line, item_name, ratings_of, read_scale, read_sheet, sum_up
 
 TASKS = ("content", "attribute", "fluency")
 NO_PREFERENCE, NEUTRAL = "no preference", "neutral"
@@ -28,7 +28,7 @@ content    The letter of every candidate that has the reference's content and th
 """
 
 
-def make_form(lines: Mapping[str, Line], seed: int) -> Form:
+def make_form(lines: Mapping[str, Line], seed: int) -> RatingForm:
     generator, cases, labels = random.Random(seed), {}, set()
     rows: dict[str, dict[str, dict[str, Any]]] = {task: {} for task in TASKS}
     for number, line in lines.items():
@@ -53,7 +53,7 @@ def make_form(lines: Mapping[str, Line], seed: int) -> Form:
             rows[task] |= {item: {"item": item, "text": texts[system], task: None} for system, item in items.items()}
     answers = [*sorted(labels - {None, NEUTRAL}), NEUTRAL]
     sheets = {f"-{task}": list(own.values()) for task, own in rows.items()}
-    return Form(INSTRUCTIONS.format(labels=", ".join(answers)), sheets, {"labels": answers, "cases": cases})
+    return RatingForm(INSTRUCTIONS.format(labels=", ".join(answers)), sheets, {"labels": answers, "cases": cases})
 
 
 def summarise(key: Mapping[str, Any], sheets: Sequence[Path]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ FLUENCY_SCALE = (
 Line = Mapping[str, Mapping[str, Any]]
 
 
-class Form(NamedTuple):
+class RatingForm(NamedTuple):
     """What each rater is given, and the key to it."""
 
     instructions: str
