@@ -1,28 +1,50 @@
 """The default rewriter of sentiment: each clause with the old opinion takes the best of its new wordings."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from spacy.util import minibatch
 
 from ...core.candidates import Candidate, Models, Request
 from ...core.edits import Edit
-from ...judges.fitted import weigh
-from ...judges.flips import Flip, describe_flips, flip_chances
+from ...core.tokens import WORD
+from ...judges.fitted import Features, chance, weigh
+from ...judges.flips import Flip, describe_flips, read_flips
 from ...judges.opinions import Opinion, Remark, opinions_of, remarks_of
 from ...lang.types import Source
-from .proposing import by_markers, by_rule, by_writer
+from .proposing import by_markers, by_negation, by_verdict, by_writer
 
 # From this chance of the old opinion a clause is flipped. A text's likeliest needs less, as the user expects one.
 DUE, DUE_IF_LIKELIEST = 0.5, 0.25
 # Each source of wordings is asked only where none so far has this chance of being kept.
-SOURCES = ((by_markers, 1.0), (by_writer, 0.85), (by_rule, 0.7))
+SOURCES = ((by_markers, 1.0), (by_writer, 0.7), (by_negation, 0.6), (by_verdict, 0.5))
 # With a lower chance than this, a wording is worse than the old words.
-HOPELESS = 0.05
+HOPELESS = 0.1
+# Against the log of that chance: each old word that is given up, each nat of markers for the target, and a "not", which
+# is nearly always right but says less than an opposite.
+LOST_WORD, MARKED, NEGATION = -0.1, 0.12, -0.45
 # The judge reads this many wordings from a source: right choices against time.
 N_FINALISTS = 2
 # Clauses that are worked on together, so that what the model has read of them is still at hand.
 AT_ONCE = 16
+
+
+class Wording(NamedTuple):
+    flip: Flip
+    features: Features
+
+    @property
+    def chance(self) -> float:
+        return chance(weigh("flip", self.features))
+
+    @property
+    def worth(self) -> float:
+        old, new = (Counter(WORD.findall(reading.lower())) for reading in (self.flip.remark.reading, self.flip.reading))
+        style = MARKED * self.features["marked"] + NEGATION * self.features.get("adds_negation", 0)
+        return round(math.log(self.chance) + LOST_WORD * (old - new).total() + style, 3)
 
 
 class ClauseEngine:
@@ -46,23 +68,22 @@ def _due(opinions: Sequence[Opinion]) -> list[int]:
 
 
 def _ranked_flips(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
-    found: list[list[tuple[float, Flip]]] = [[] for _ in remarks]
+    found: list[list[Wording]] = [[] for _ in remarks]
     for source, good_enough in SOURCES:
-        open_ = [index for index, own in enumerate(found) if all(chance < good_enough for chance, _ in own)]
+        open_ = [index for index, own in enumerate(found) if all(each.chance < good_enough for each in own)]
         groups = _finalists(source([remarks[index] for index in open_], models), models)
-        chances = iter(flip_chances([flip for group in groups for flip in group], models))
+        finalists = [each for group in groups for each in group]
+        read = iter(read_flips([each.flip for each in finalists], [each.features for each in finalists], models))
         for index, group in zip(open_, groups, strict=True):
-            found[index] += [(next(chances), flip) for flip in group]
-    return [[flip for chance, flip in sorted(own, key=lambda pair: -pair[0]) if chance >= HOPELESS] for own in found]
+            found[index] += [each._replace(features=next(read)) for each in group]
+    hopeful = ([each for each in own if each.chance >= HOPELESS] for own in found)
+    return [[each.flip for each in sorted(own, key=lambda each: -each.worth)] for own in hopeful]
 
 
-def _finalists(groups: Sequence[Sequence[Flip]], models: Models) -> list[list[Flip]]:
+def _finalists(groups: Sequence[Sequence[Flip]], models: Models) -> list[list[Wording]]:
     described = iter(describe_flips([flip for group in groups for flip in group], models))
-    promises = [[weigh("flip_by_wording", next(described)) for _ in group] for group in groups]
-    return [
-        [group[index] for index in sorted(range(len(group)), key=lambda index: -own[index])[:N_FINALISTS]]
-        for group, own in zip(groups, promises, strict=True)
-    ]
+    wordings = [[Wording(flip, next(described)) for flip in group] for group in groups]
+    return [sorted(own, key=lambda each: -weigh("flip_by_wording", each.features))[:N_FINALISTS] for own in wordings]
 
 
 def _distinct(ranked: dict[int, Sequence[Flip]]) -> dict[int, Sequence[Edit]]:

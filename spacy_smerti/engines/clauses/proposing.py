@@ -31,8 +31,12 @@ def by_writer(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
     return found
 
 
-def by_rule(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
-    return [_allowed(r, list(r.text.lang.last_resorts(r.text, r.clause, r.polarity))) for r in remarks]
+def by_negation(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
+    return [_allowed(r, list(r.text.lang.negate_clause(r.text, r.clause))) for r in remarks]
+
+
+def by_verdict(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
+    return [_allowed(r, list(r.text.lang.plain_verdict(r.text, r.clause, r.polarity))) for r in remarks]
 
 
 def _allowed(remark: Remark, versions: Sequence[Sequence[Edit]]) -> list[Flip]:
