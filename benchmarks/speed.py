@@ -73,18 +73,18 @@ def warm_pipeline(case: dict, name: str, preset: str):
 
 def run_cases(nlp, cases: list[dict], preset: str = "default") -> None:
     if "target" in cases[0]:
-        rewrite(nlp, cases)
+        rewrite(nlp, cases, preset)
     else:
         exchange(nlp, cases, preset)
 
 
-def rewrite(nlp, cases: list[dict]) -> None:
+def rewrite(nlp, cases: list[dict], preset: str) -> None:
     def request(case: dict):
         doc = nlp.make_doc(case["text"])
         doc._.target_attribute = case["target"]
         return doc
 
-    for doc in nlp.pipe(map(request, cases), batch_size=128):
+    for doc in nlp.pipe(map(request, cases), batch_size=128, component_cfg={"attribute_rewriter": {"preset": preset}}):
         assert doc._.rewrite.status != "error" and doc._.rewritten
 
 
@@ -131,8 +131,7 @@ def rates(cases: list[dict], arguments: argparse.Namespace) -> None:
     texts = [case["text"] for case in cases]
     times = {"bare pass": bare_pass_seconds(texts)}
     # Each preset in a process of its own, so that neither gains from the other's caches.
-    presets = ["default"] if "target" in cases[0] else ["default", "fast"]
-    for preset in presets:
+    for preset in ("default", "fast"):
         times[preset], peak = measure_apart(arguments, "texts", len(cases), preset)
         print(f"{preset} peaks at {peak:.0f} MB")
     if arguments.nlpaug:

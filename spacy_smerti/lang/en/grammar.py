@@ -151,7 +151,7 @@ class English:
     kind_of_fact = staticmethod(guarding.kind_of_fact)
     find_quantities = staticmethod(guarding.find_quantities)
     find_names = staticmethod(guarding.find_names)
-    rating_scales = staticmethod(guarding.rating_scales)
+    rating_scales = staticmethod(ratings.rating_scales)
 
     # Rewriting a review clause by clause.
     clauses_of = staticmethod(clauses.clauses_of)

@@ -21,14 +21,6 @@ _CALENDAR = {name.lower() for names in (get_day_names, get_month_names) for name
 _ALSO_VERBS = word_set("may march")
 _SIGNS = word_set("$ € £ ¥ ₹ %")
 _CURRENCIES = word_set("dollar cent euro pound buck quid")
-_SCORE = r"(?:\d{1,3}(?:[.,]\d)?|zero|one|two|three|four|five|six|seven|eight|nine|ten)"
-_RATING = re.compile(
-    rf"(?<![\w/.,$]){_SCORE}(?:\s?/\s?(?P<slashed>5|10|100)| out of (?P<spelt>5|10|100|five|ten)|[ -]stars?)"
-    r"\b(?![/.,]\d)",
-    re.IGNORECASE,
-)
-# "On 9/10" is a date.
-_BEFORE_DATE = re.compile(r"\b(?:on|since|until|by|before|after|dated) $", re.IGNORECASE)
 _QUOTED = re.compile(r"[\"“*_][A-Z][^\"“”*_\n.!?]{0,80}[\"”*_]")
 
 
@@ -76,13 +68,3 @@ def find_names(text: Text) -> Iterator[Offsets]:
         for match in _QUOTED.finditer(text.string)
         if match[0].split()[-1][0].isupper() or " " not in match[0]
     )
-
-
-def rating_scales(string: str) -> dict[Offsets, str]:
-    """Such as "9/10" and "five stars", each with its scale."""
-    matches = (m for m in _RATING.finditer(string) if not (m["slashed"] and _is_date(string, m.start())))
-    return {match.span(): (match["slashed"] or match["spelt"] or "stars").lower() for match in matches}
-
-
-def _is_date(string: str, start: int) -> bool:
-    return bool(_BEFORE_DATE.search(string, max(0, start - 8), start))

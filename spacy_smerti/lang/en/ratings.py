@@ -1,9 +1,10 @@
 """Ratings such as "9/10" and "two stars", and their mirror images on the same scale."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.edits import Edit
+from ...core.edits import Edit, Offsets
 from .casing import like
 from .text import Text
 
@@ -31,14 +32,28 @@ class Rating(NamedTuple):
 
 def find_ratings(text: Text, start: int = 0, end: int | None = None) -> list[Rating]:
     """Those among the given characters."""
-    string, found = text.string, []
-    for match in _RATING.finditer(string, start, len(string) if end is None else end):
-        value, top = _value(match["value"]), _value(match["top"] or "5")
-        is_date = _BEFORE_DATE.search(string, max(0, match.start() - 12), match.start())
-        if value <= top and not is_date and _AFTER.match(string, match.end()):
-            mirrored = min(top, top + 1 - value)
-            found.append(Rating(*match.span(), (value > mirrored) - (value < mirrored), _respelt(match, mirrored)))
+    found = []
+    for match in _matches(text.string, start, len(text.string) if end is None else end):
+        value, top = _value(match["value"]), _top(match)
+        mirrored = min(top, top + 1 - value)
+        found.append(Rating(*match.span(), (value > mirrored) - (value < mirrored), _respelt(match, mirrored)))
     return found
+
+
+def rating_scales(string: str) -> dict[Offsets, float]:
+    """Each rating's place, and the top of its scale."""
+    return {match.span(): _top(match) for match in _matches(string, 0, len(string))}
+
+
+def _matches(string: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    for match in _RATING.finditer(string, start, end):
+        is_date = _BEFORE_DATE.search(string, max(0, match.start() - 12), match.start())
+        if _value(match["value"]) <= _top(match) and not is_date and _AFTER.match(string, match.end()):
+            yield match
+
+
+def _top(match: re.Match[str]) -> float:
+    return _value(match["top"] or "5")
 
 
 def _value(number: str) -> float:

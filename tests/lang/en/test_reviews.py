@@ -49,6 +49,23 @@ def test_a_new_wording_takes_the_clauses_case_and_spacing(read, text, words, exp
 
 
 @pytest.mark.parametrize(
+    ("text", "negated"),
+    [("The lid leaks.", ["The lid doesn't leak."]), ("It doesn't fit.", ["It fits."]), ("It came with no fuss.", [])],
+)
+def test_a_clause_gains_a_negation_or_loses_its_own(read, text, negated):
+    source = read(text)
+    assert [splice(text, e) for e in ENGLISH.negate_clause(source, ENGLISH.clauses_of(source)[0])] == negated
+
+
+@pytest.mark.parametrize(
+    ("text", "has_verdict"), [("I gave up.", True), ("I returned the kettle.", False), ("I left, and he stayed.", False)]
+)
+def test_a_plain_verdict_replaces_only_a_sentence_that_names_nothing(read, text, has_verdict):
+    source = read(text)
+    assert bool(list(ENGLISH.plain_verdict(source, ENGLISH.clauses_of(source)[0], 1))) == has_verdict
+
+
+@pytest.mark.parametrize(
     ("text", "mirrored", "polarity"),
     [
         ("9/10.", "2/10.", 1),
