@@ -22,7 +22,7 @@ def test_a_job_shows_time_left_and_ends_with_a_count_by_status(shout, capsys):
     errors = capsys.readouterr().err
     assert re.search(r"3/3 \[\d\d:\d\d<\d\d:\d\d", errors)
     assert errors.endswith("Rows read: 3. Results: 2 ok, 1 error.\n")
-    assert sorted(os.listdir()) == ["in.csv", "loads", "out.csv"]
+    assert sorted(os.listdir()) == ["gpus", "in.csv", "loads", "out.csv"]
 
 
 def test_a_bad_row_is_kept_with_its_line_and_reason(shout, caplog):

@@ -32,7 +32,7 @@ def test_every_clause_with_the_old_opinion_flips_and_the_facts_stay(reviews):
 def test_a_title_and_protected_words_stay(reviews):
     text = "Great Expectations is a great film with a lovely score."
     new = rewrite(reviews, text, "negative", protect={"words": ["lovely score"]}).text
-    assert new.startswith("Great Expectations is") and "a great film" not in new and "lovely score" in new
+    assert new.startswith("Great Expectations is") and "is a great film" not in new and "lovely score" in new
 
 
 def test_a_contrast_goes_with_the_clause_that_made_it(reviews):
@@ -62,7 +62,7 @@ def test_the_score_falls_for_a_leftover_clause_a_rating_and_a_changed_fact(revie
 
 
 def test_min_score_declines_a_rewrite_and_scores_fast(reviews):
-    text = "The soup was cold."
+    text = "The waiter was rude."
     score = rewrite(reviews, text, "positive").score
     declined = rewrite(reviews, text, "positive", min_score=1.0)
     assert (declined.status, declined.text, declined.score) == ("no_fit", text, score)

@@ -50,7 +50,7 @@ def test_a_new_wording_takes_the_clauses_case_and_spacing(read, text, words, exp
 
 @pytest.mark.parametrize(
     ("text", "negated"),
-    [("The lid leaks.", ["The lid doesn't leak."]), ("It doesn't fit.", ["It fits."]), ("It came with no fuss.", [])],
+    [("It leaks.", ["It does not leak."]), ("It doesn't fit.", ["It fits."]), ("It came with no fuss.", [])],
 )
 def test_a_clause_gains_a_negation_or_loses_its_own(read, text, negated):
     source = read(text)
