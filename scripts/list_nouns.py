@@ -14,7 +14,7 @@ from spacy_smerti.lang.en.lexicon import frequency
 
 TARGET = Path(__file__).parents[1] / "spacy_smerti/lang/en/nouns.txt"
 # WordNet's lexicographer files, by number.
-PEOPLE, PLACES = 18, (15, 17)
+ARTIFACTS, PEOPLE, PLACES = 6, 18, (15, 17)
 THINGS = (5, 6, 13, 20, 27)
 LICENCE_LINES = 29
 RAREST_THING = 2e-7
@@ -39,6 +39,8 @@ def classes(wordnet, word: str) -> Iterator[str]:
     named = [sense for sense in senses if word not in sense.lemma_names()]
     if common and (int(common[0].lexname()) == PEOPLE or common[0].name() == "person.n.01"):
         yield "person"
+        if any(int(sense.lexname()) == ARTIFACTS for sense in common):
+            yield "person_or_artifact"
         entry = f"{word}: {common[0].definition()}"
         yield from (gender for gender, pattern in GENDERS.items() if re.match(pattern, entry))
     if common and int(common[0].lexname()) in THINGS and frequency(word) > RAREST_THING:

@@ -29,5 +29,5 @@ def exact_span(doc: Doc, where: Offsets) -> Span:
     """The same, but its character offsets stay those given, as for the "pizza" in a token "pizza</b"."""
     span = span_at(doc, where)
     if span is not None:
-        span.start_char, span.end_char = where  # type: ignore[misc]
+        span.start_char, span.end_char = where
     return span

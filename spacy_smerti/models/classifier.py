@@ -71,7 +71,7 @@ class ClassifierWeights:
 
     def middle_vectors(self, texts: Sequence[str]) -> numpy.ndarray:
         """For each text, the mean of its subwords' vectors two thirds of the way up."""
-        vectors = {}
+        vectors: dict[int, numpy.ndarray] = {}
         with torch.inference_mode():
             for batch, ids, attention in self._batches(self._encode(texts)["input_ids"]):
                 layers = self.network(input_ids=ids, attention_mask=attention, output_hidden_states=True).hidden_states

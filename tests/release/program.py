@@ -1,7 +1,7 @@
 """A program written from the release's manual. The release runs it and so does this version, so never update it.
 
 Each part runs in an empty folder, is given the folder with the release's models and pipelines, and returns what it
-saw. Texts come from the `paper` preset, the baselines and the rewriters: the other presets may write better ones.
+saw. Texts come from the `paper` preset, the baselines and the GRU: the other presets may write better ones.
 """
 
 import csv

@@ -40,11 +40,11 @@ def read_doc(doc):
 
 
 def read_pipeline(nlp):
-    """Its results as it was saved, and under each preset if it has presets."""
+    """Its results as it was saved, and under each preset if it exchanges."""
     spacy_smerti.register_extensions()
     configs = {name: nlp.get_pipe_config(name) for name in nlp.pipe_names}
     runs = {"as_saved": {}}
-    if steps := {name: config for name, config in configs.items() if "preset" in config}:
+    if steps := {name: config for name, config in configs.items() if "preset" in config and "target" not in config}:
         runs["fast"] = {name: {"preset": "fast"} for name in steps}
         runs["paper"] = {name: {key: PAPER[key] for key in PAPER.keys() & steps[name].keys()} for name in steps}
     return {run: [read_doc(doc) for doc in nlp.pipe(TEXTS, component_cfg=cfg)] for run, cfg in runs.items()}

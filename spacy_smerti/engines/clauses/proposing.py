@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...core.candidates import Models
 from ...core.edits import Edit
+from ...core.tokens import span_at
 from ...judges.flips import Flip, flipping_query
 from ...judges.opinions import Remark, odds_toward
 from ...models.beam_search import other_lines
@@ -14,7 +15,7 @@ from ..whole_texts import Part
 def by_markers(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
     parts = []
     for remark, odds in zip(remarks, odds_toward(remarks, [r.reading for r in remarks], models), strict=True):
-        span = remark.text.doc.char_span(*remark.clause[:2], alignment_mode="expand")
+        span = span_at(remark.text.doc, remark.clause[:2])
         parts.append(Part(remark.text, span, remark.scores.target, odds, remark.scores.source))
     found = search_sentences(models["model"], parts, rounds=0) if parts else []
     return [_allowed(remark, [edits]) for remark, edits in zip(remarks, found, strict=True)]

@@ -8,7 +8,7 @@ from typing import Any
 from ...core.errors import SmertiError
 from ...files import Row
 from .agreement import krippendorff_alpha
-from .sheets import FLUENCY_SCALE, RatingForm, Line, item_name, ratings_of, read_scale, read_sheet, sum_up
+from .sheets import FLUENCY_SCALE, Line, RatingForm, item_name, ratings_of, read_scale, read_sheet, sum_up
 
 CRITERIA = ("content", "sentiment", "fluency")
 INSTRUCTIONS = f"""\

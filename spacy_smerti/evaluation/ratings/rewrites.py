@@ -13,7 +13,7 @@ from ...files import Row
 from ...files.rows import parse_label
 from ..texts import normalised
 from .agreement import krippendorff_alpha, nominal
-from .sheets import FLUENCY_SCALE, RatingForm, Line, item_name, ratings_of, read_scale, read_sheet, sum_up
+from .sheets import FLUENCY_SCALE, Line, RatingForm, item_name, ratings_of, read_scale, read_sheet, sum_up
 
 TASKS = ("content", "attribute", "fluency")
 NO_PREFERENCE, NEUTRAL = "no preference", "neutral"

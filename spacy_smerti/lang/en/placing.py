@@ -10,7 +10,7 @@ from .agreement import agree_determiners, agree_possessive, agree_verbs, delete,
 from .casing import apply_case, like
 from .inflection import is_mass, is_seldom_counted, needs_determiner
 from .phrases import Reading
-from .pronouns import agree_pronouns, pronouns_for
+from .pronouns import agree_pronouns, pronouns_for_new
 from .slots import Slot, article_before
 from .text import Text
 from .wordlists import ARTICLES, DETERMINERS, PARTICLES, word_set
@@ -86,7 +86,9 @@ def _noun_repairs(text: Text, slot: Slot, reading: Reading, words: str) -> Itera
             yield from _missing_article(text, slot)
     if plural != was_plural:
         yield from agree_verbs(text, head, plural=plural, last=slot.span[-1])
-    yield from agree_pronouns(text, head, pronouns_for(reading.head.lower(), plural=plural, is_name=reading.is_name))
+    yield from agree_pronouns(
+        text, head, pronouns_for_new(reading.head.lower(), plural=plural, is_name=reading.is_name)
+    )
 
 
 def is_object(noun: Token) -> bool:

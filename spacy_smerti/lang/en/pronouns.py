@@ -11,7 +11,7 @@ from .agreement import agree_verbs
 from .casing import like
 from .doubts import doubt_between
 from .lexicon import FUNCTION_WORDS, look_up
-from .people import gender_of, is_person
+from .people import gender_of, is_person, nouns
 from .phrases import likeliest_kind
 from .text import Text
 
@@ -40,6 +40,12 @@ def pronouns_for(noun: str, *, plural: bool, is_name: bool) -> tuple[str, ...]:
     if is_person(noun):
         return (gender,) if (gender := gender_of(noun)) else ("he", "she")
     return () if is_name else ("it",)
+
+
+def pronouns_for_new(noun: str, *, plural: bool, is_name: bool) -> tuple[str, ...]:
+    """A "peeler" or a "printer" in the place of a thing is a thing."""
+    may_be_thing = not plural and noun in nouns("person_or_artifact") and not gender_of(noun)
+    return (*pronouns_for(noun, plural=plural, is_name=is_name), *["it"] * may_be_thing)
 
 
 def agree_pronouns(text: Text, noun: Token, new: tuple[str, ...]) -> Iterator[Edit]:

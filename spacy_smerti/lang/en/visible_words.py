@@ -46,7 +46,8 @@ def _has_hidden_words(doc: Doc, string: str) -> bool:
 
 def _cut_pieces(string: str, tokenize: Callable[[str], Doc]) -> list[Piece]:
     """The tokens of the text between markup and joints, and a token for each of those."""
-    pieces, reached = [], 0
+    pieces: list[Piece] = []
+    reached = 0
     for start, end, is_seen in [*_cuts(string), (len(string), len(string), False)]:
         # A single space belongs to the token before it.
         reached += bool(pieces) and reached < start and string[reached] == " "

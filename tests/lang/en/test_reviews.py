@@ -58,7 +58,8 @@ def test_a_clause_gains_a_negation_or_loses_its_own(read, text, negated):
 
 
 @pytest.mark.parametrize(
-    ("text", "has_verdict"), [("I gave up.", True), ("I returned the kettle.", False), ("I left, and he stayed.", False)]
+    ("text", "has_verdict"),
+    [("I gave up.", True), ("I returned the kettle.", False), ("I left, and he stayed.", False)],
 )
 def test_a_plain_verdict_replaces_only_a_sentence_that_names_nothing(read, text, has_verdict):
     source = read(text)
