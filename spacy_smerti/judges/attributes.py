@@ -9,7 +9,7 @@ from ..core.edits import edits_within, splice
 from ..lang.types import Source
 
 
-class ClassifierJudge:
+class TargetJudge:
     """The classifier's probability of the target in the worst of the sentences that changed."""
 
     needs = ("model",)

@@ -67,7 +67,7 @@ class RewritePlanner:
         from ..engines.clauses.engine import ClauseEngine
         from ..engines.presets import PRESETS
         from ..engines.rewriters import REWRITERS
-        from ..judges.attributes import ClassifierJudge
+        from ..judges.attributes import TargetJudge
         from ..judges.flips import FlipJudge
 
         if settings.preset not in REWRITE_PRESETS:
@@ -78,7 +78,7 @@ class RewritePlanner:
         model = models["model"]
         is_sentiment = model.name == "mask_and_fill" and model.may_be_sentiment
         is_judged = settings.min_score > 0 or (preset.is_judged and not self.engine)
-        ours = (FlipJudge() if is_sentiment else ClassifierJudge()) if is_judged else None
+        ours = (FlipJudge() if is_sentiment else TargetJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
         engine = REWRITERS[model.name]
         if preset.is_judged and (server_of(models) or is_sentiment):
