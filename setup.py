@@ -32,7 +32,7 @@ setup(
         "lemminflect>=0.2.3,<1",
         "vaderSentiment>=3.3,<4",
         "wordfreq>=3.1.1,<4",
-        "openpyxl>=3.1,<4",
+        "openpyxl>=3.1.5,<4",
         "sacrebleu>=2.3,<3",
         "scikit-learn>=1.4.2,<2",
         "safetensors>=0.4.3",

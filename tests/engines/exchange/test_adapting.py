@@ -35,12 +35,21 @@ def test_context_follows_the_entity_and_the_rest_stays(exchange, text, entity, e
     assert doc._.exchange.score > 0.4
 
 
-def test_the_score_falls_for_a_stale_word_and_for_a_wrong_slot(exchange):
-    text = "The pizza was cheap, and the waiter was quick."
-    right, wrong = exchange(text, "sushi")._.exchange, exchange(text, "sushi", "waiter")._.exchange
+@pytest.mark.parametrize(
+    ("text", "entity", "wrong_slot"),
+    [
+        ("The pizza was cheap, and the waiter was quick.", "sushi", "waiter"),
+        ("The waiter smiled and brought us a pizza.", "sushi", "waiter"),
+        ("The nurse put the book on the shelf.", "magazine", "nurse"),
+    ],
+)
+def test_the_score_falls_for_a_wrong_slot(exchange, text, entity, wrong_slot):
+    assert exchange(text, entity, wrong_slot)._.exchange.score < 0.5 < exchange(text, entity)._.exchange.score
+
+
+def test_the_score_falls_for_a_stale_word(exchange):
     stale = exchange("The dog barked at the door.", "cat", mask_rate=0)._.exchange
     fresh = exchange("The dog slept at the door.", "cat", mask_rate=0)._.exchange
-    assert wrong.score < right.score / 2
     assert stale.score < 0.5 < fresh.score
 
 
