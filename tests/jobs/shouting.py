@@ -9,6 +9,7 @@ import contextlib
 import os
 import signal
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +31,17 @@ class Shouting(Task):
             loads.write(f"{os.getpid()}\n")
         with (self.folder / "gpus").open("a") as gpus:
             gpus.write(f"{os.environ.get('CUDA_VISIBLE_DEVICES')}\n")
+        self._wait_for_other_workers()
         return self._run
+
+    def _wait_for_other_workers(self):
+        """The first worker could take every batch before another starts. The file "workers" says how many to expect."""
+        workers = self.folder / "workers"
+        deadline = time.monotonic() + 120
+        while workers.exists() and time.monotonic() < deadline:
+            if len((self.folder / "loads").read_text().split()) >= int(workers.read_text()):
+                return
+            time.sleep(0.05)
 
     def _run(self, orders):
         return [[self._shout(text, f"{index}/{len(orders)}")] for index, (text, *_) in enumerate(orders)]

@@ -10,6 +10,7 @@ from spacy_smerti import SmertiError
 
 def test_workers_give_the_same_bytes_and_each_loads_once(shout, write_table):
     write_table(1000)
+    Path("workers").write_text("2")
     output = shout("--input", "in.csv", "--workers", "2")
     loads = Path("loads").read_text().split()
     assert len(loads) == len(set(loads)) == 2
