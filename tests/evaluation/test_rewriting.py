@@ -128,6 +128,15 @@ def test_a_pipeline_makes_the_round_trip_on_the_targets_that_it_knows(evaluate, 
     assert "default:" not in evaluate("--system=default").err.split("theirs: 3 ok")[0]
 
 
+@pytest.mark.parametrize("system", ["fast", "fast=en_core_web_sm:fast"])
+def test_a_rewriter_runs_under_the_preset_that_is_named(evaluate, system):
+    evaluate("--system", system)
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("attribute_rewriter", config={"preset": "fast", "target": "negative"})
+    first = next(srsly.read_jsonl("out/outputs/fast.jsonl"))
+    assert first["text"] != first["rewritten"] == nlp(first["text"])._.rewrite.text
+
+
 def test_a_figure_is_given_only_where_every_case_has_ground_for_it(evaluate):
     srsly.write_jsonl("cases.jsonl", [*CASES[:2], {**CASES[2], "references": []}])
     assert 'lack "references", first on line 3' in evaluate().err
@@ -178,7 +187,7 @@ def test_the_default_rewriters_classifier_is_no_judge_of_it(evaluate, judge_name
         ("cases", CASES, ["--attribute-judge="], "Give --attribute-judge a file"),
         ("cases", CASES, ["--attribute-judge=absent.csv"], "Can't read absent.csv"),
         ("cases", CASES, ["--judge-label-field=mood"], "has a label in 'mood'"),
-        ("cases", CASES, ["--system=fast"], "no system 'fast' for rewrites"),
+        ("cases", CASES, ["--system=paper"], "no system 'paper' for rewrites"),
         ("cases", CASES, ["--system=default:decoder"], "no pipeline with a GRU"),
         ("cases", CASES, ["--decoders"], "--system FOLDER:decoder"),
         ("cases", CASES, ["--systems-in=."], "no NAME/model-best for rewrites"),

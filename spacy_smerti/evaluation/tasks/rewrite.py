@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...core.errors import SmertiError
+from ...core.settings import REWRITE_PRESETS
 from ...files import Row
 from ...files.rows import find_field
 from ...jobs.labels import read_label
@@ -50,7 +51,7 @@ class RewriteCase(NamedTuple):
 class RewriteEvaluation(EvaluationTask):
     name = "rewrite"
     job = REWRITING
-    presets = ("default",)
+    presets = REWRITE_PRESETS
     flags = ("fluency_judge", "attribute_judge", "judge_label_field")
     purpose = "rewrites, whose cases have a target and no entity"
     advice = "Add one that knows their targets: the default knows positive and negative."
