@@ -49,10 +49,9 @@ def other_lines(model: CausalLM, queries: Sequence[Query]) -> list[list[str]]:
     special = set(weights.tokenizer.all_special_ids)
     while rows := [(line, beam) for line in lines for beam in line.live]:
         extended: dict[_Line, list[Beam]] = {line: [] for line, _ in rows}
-        tables = weights.run([[*line.context, *beam.ids] for line, beam in rows])
-        for (line, beam), (table, path) in zip(rows, tables, strict=True):
-            likeliest = table[path[-1]].float().topk(WIDTH + 1)
-            for log_prob, token in zip(likeliest.values.tolist(), likeliest.indices.tolist(), strict=True):
+        found = weights.likeliest([[*line.context, *beam.ids] for line, beam in rows], WIDTH + 1)
+        for (line, beam), likeliest in zip(rows, found, strict=True):
+            for token, log_prob in likeliest.items():
                 if token not in special:
                     ids = (*beam.ids, token)
                     extended[line].append(Beam(beam.log_prob + log_prob, ids, weights.tokenizer.decode(ids)))

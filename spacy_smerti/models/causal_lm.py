@@ -69,22 +69,13 @@ class CausalLM(Model[Sequence[Query], list[float]]):
         encoded = self.encode(queries)
         # In this order a text's rows are neighbours, and attend to little but their own tokens.
         order = sorted(range(len(queries)), key=lambda index: encoded[index])
-        rows = [encoded[index][0] + encoded[index][1][:-1] for index in order]
-        totals = [0.0] * len(queries)
-        for index, (table, path) in zip(order, self.weights.run(rows), strict=True):
-            context, continuation = encoded[index]
-            if continuation:
-                # Apple's GPU has no doubles.
-                totals[index] = math.fsum(table[list(path[len(context) - 1 :]), continuation].tolist())
-        return totals
+        found = dict(zip(order, self.weights.score([encoded[index] for index in order]), strict=True))
+        return [math.fsum(found[index]) for index in range(len(queries))]
 
     def next_pieces(self, queries: Sequence[Query], count: int) -> list[dict[str, float]]:
         """The likeliest tokens after each context, with their log probabilities."""
-        weights, found = self.weights, []
-        for table, path in weights.run([context for context, _ in self.encode(queries)]):
-            best = table[path[-1]].float().topk(min(count, table.shape[1]))
-            found.append(dict(zip(self._pieces(best.indices.tolist()), best.values.tolist(), strict=True)))
-        return found
+        found = self.weights.likeliest([context for context, _ in self.encode(queries)], count)
+        return [dict(zip(self._pieces(list(best)), best.values(), strict=True)) for best in found]
 
     def first_pieces(self, words: Sequence[str]) -> list[str]:
         """The token that each word starts with, as `next_pieces` names it."""

@@ -1,18 +1,19 @@
 """A Hugging Face causal language model, ready to read many short texts that share a prompt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from threading import Lock
 from typing import Any
 
-import torch
+import numpy
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from . import subwords
 from .int8 import has_int8, use_int8
-from .prefix_tree import ATTENTION, CAPACITY, Ids, PrefixTree
+from .prefix_tree import ATTENTION, Ids, PrefixTree
 
 # How far rounding may move log probabilities on average, when a text shares its row.
 PACKING = 0.01
+MAX_TOKENS = 1024
 
 
 class CausalLMWeights:
@@ -23,7 +24,7 @@ class CausalLMWeights:
         config = self.network.config
         if report["missing_keys"] or (not getattr(config, "is_decoder", True) and self.tokenizer.mask_token):
             raise ValueError("it is not a causal language model")
-        self.max_tokens = min(CAPACITY // 2, getattr(config, "max_position_embeddings", CAPACITY))
+        self.max_tokens = min(MAX_TOKENS, getattr(config, "max_position_embeddings", MAX_TOKENS))
         self._marks_start = subwords.marks_start(self.tokenizer)
 
     def set_precision(self) -> None:
@@ -52,10 +53,10 @@ class CausalLMWeights:
         """Whether texts may share a row. A model that mixes tokens outside attention has to read each alone."""
         if not self.network.is_backend_compatible() and self.network.config.model_type != "gpt2":
             return False
-        row, usual = [10, 14, 15], self.network.config._attn_implementation
+        asked, usual = [([10, 14, 15], [token]) for token in range(16, 48)], self.network.config._attn_implementation
         self.network.set_attn_implementation(ATTENTION)
-        alone, packed = (_last_line(PrefixTree(self.network), rows) for rows in ([row], [[10, 11, 12, 13], row]))
-        if (alone - packed).abs().mean() < PACKING:
+        alone, packed = (PrefixTree(self.network).score(first + asked) for first in ([], [([10, 11, 12, 13], [14])]))
+        if numpy.abs(numpy.subtract(alone, packed[1:])).mean() < PACKING:
             return True
         self.network.set_attn_implementation(usual)
         return False
@@ -66,14 +67,15 @@ class CausalLMWeights:
             return subwords.encode_continuations(self.tokenizer, texts)
         return subwords.encode(self.tokenizer, texts, add_special_tokens=is_start)
 
-    def run(self, rows: Sequence[Ids]) -> Iterator[tuple[torch.Tensor, tuple[int, ...]]]:
-        """As `PrefixTree.run`, for one thread at a time."""
+    def score(self, asked: Sequence[tuple[Ids, Ids]]) -> list[list[float]]:
         with self._lock:
-            if self._tree.device != self.network.device:
-                self._tree = PrefixTree(self.network, can_pack=self._can_pack)
-            yield from self._tree.run(rows)
+            return self._tree_here().score(asked)
 
+    def likeliest(self, contexts: Sequence[Ids], count: int) -> list[dict[int, float]]:
+        with self._lock:
+            return self._tree_here().likeliest(contexts, count)
 
-def _last_line(tree: PrefixTree, rows: Sequence[Ids]) -> torch.Tensor:
-    *_, (table, path) = tree.run(rows)
-    return table[path[-1]].float()
+    def _tree_here(self) -> PrefixTree:
+        if self._tree.device != self.network.device:
+            self._tree = PrefixTree(self.network, can_pack=self._can_pack)
+        return self._tree

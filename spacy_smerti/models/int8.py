@@ -4,6 +4,7 @@ Each token is scaled on its own, and sums of integers are exact, so a token's re
 """
 
 import platform
+import threading
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,8 @@ WEIGHT_STEPS, INPUT_STEPS = 63, 127
 ROW_MULTIPLE = 8
 # Rows of a weight that are held in single precision at one time.
 PACKED_AT_ONCE = 4096
+
+_LAST = threading.local()
 
 
 def use_int8(network: nn.Module) -> None:
@@ -55,15 +58,23 @@ class Int8Linear(nn.Module):
         if not inputs.is_cpu:
             return nn.functional.linear(inputs, self.weight.float(), None if self.bias is None else self.bias.float())
         self._packed = self._packed or _pack(self.weight.detach())
+        unsigned, steps = _quantised(inputs)
+        sums = torch.ops.onednn.qlinear_pointwise(
+            unsigned, 1.0, 128, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        outputs = sums[: len(steps)].mul_(steps).unflatten(0, inputs.shape[:-1])
+        return outputs if self.bias is None else outputs + self.bias
+
+
+def _quantised(inputs: Tensor) -> tuple[Tensor, Tensor]:
+    # Several layers in a row take the same input.
+    if getattr(_LAST, "inputs", None) is not inputs:
         rows, steps = _rotated(inputs.flatten(0, -2), INPUT_STEPS)
         unsigned = torch.empty(len(rows) + -len(rows) % ROW_MULTIPLE, rows.shape[1], dtype=torch.uint8, device="cpu")
         # Copying truncates, so the half rounds.
         unsigned[: len(rows)] = rows.add_(128.5)
-        sums = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, 128, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        outputs = sums[: len(rows)].mul_(steps).unflatten(0, inputs.shape[:-1])
-        return outputs if self.bias is None else outputs + self.bias
+        _LAST.inputs, _LAST.quantised = inputs, (unsigned, steps)
+    return _LAST.quantised
 
 
 def _pack(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -76,7 +87,7 @@ def _pack(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 def _rotated(rows: Tensor, n_steps: int) -> tuple[Tensor, Tensor]:
     """Each row, rotated and counted in steps of its own; and the size of those."""
     rows = (rows.reshape(-1, BLOCK) @ _hadamard()).view(rows.shape)
-    steps = rows.abs().amax(1, keepdim=True).clamp_min_(1e-12).div_(n_steps)
+    steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-12).div_(n_steps)
     return rows.div_(steps), steps
 
 

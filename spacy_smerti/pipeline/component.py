@@ -41,7 +41,7 @@ logger = logging.getLogger("spacy_smerti")
 BATCH_TEXTS = 128
 BATCH_TOKENS = 10_000
 # Each step builds on what the causal LM has read for the last, so a batch has to fit in what that remembers.
-READ_TOKENS = 200
+READ_TOKENS = 700
 
 
 def _use_one_thread() -> None:

@@ -16,17 +16,21 @@ QUERIES = [
     Query(PROMPT, " the room", " was too small for us"),
     Query("other", "", " words"),
 ]
+SMALL = {
+    "hidden_size": 64,
+    "intermediate_size": 64,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "num_key_value_heads": 2,
+}
 FAMILIES = {
     "gpt2": {"n_embd": 64, "n_layer": 2, "n_head": 2},
     "bloom": {"hidden_size": 64, "n_layer": 2, "n_head": 2},
-    "lfm2": {
-        "hidden_size": 64,
-        "intermediate_size": 64,
-        "num_hidden_layers": 2,
-        "num_attention_heads": 2,
-        "num_key_value_heads": 2,
-        "layer_types": ["conv", "full_attention"],
-    },
+    # These two change their logits after the output layer.
+    "granite": {**SMALL, "logits_scaling": 0.25},
+    "cohere": {**SMALL, "logit_scale": 4.0},
+    "opt": {**SMALL, "ffn_dim": 64, "word_embed_proj_dim": 32},
+    "lfm2": {**SMALL, "layer_types": ["conv", "full_attention"]},
 }
 
 
@@ -64,7 +68,7 @@ def test_any_kind_of_model_gives_the_probabilities_of_an_ordinary_pass(tiny_caus
         transformers.AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
     model = CausalLM(str(tmp_path))
-    assert model.weights._can_pack == (family in ("llama", "gpt2"))
+    assert model.weights._can_pack == (family not in ("bloom", "lfm2"))
     assert model.score(QUERIES) == pytest.approx([plainly(tmp_path, q) for q in QUERIES], abs=0.03)
 
 
@@ -80,6 +84,7 @@ def test_a_result_depends_neither_on_its_batch_nor_on_what_was_forgotten(tiny_ca
     try:
         model.weights.forget()
         assert model.score(queries) == pytest.approx(together, abs=1e-6)
+        model.weights.forget()
         assert [model.score([query])[0] for query in queries] == pytest.approx(together, abs=1e-6)
     finally:
         monkeypatch.undo()
