@@ -16,6 +16,8 @@ TARGET = Path(__file__).parents[1] / "spacy_smerti/lang/en/nouns.txt"
 # WordNet's lexicographer files, by number.
 ARTIFACTS, PEOPLE, PLACES = 6, 18, (15, 17)
 THINGS = (5, 6, 13, 20, 27)
+# The senses that head those files are filed elsewhere.
+HEADS_OF_THINGS = ("animal.n.01", "artifact.n.01", "food.n.01", "plant.n.02", "substance.n.01")
 LICENCE_LINES = 29
 RAREST_THING = 2e-7
 # Both the word's ending and its definition must state the gender: WordNet calls a chauffeur "a man".
@@ -43,7 +45,8 @@ def classes(wordnet, word: str) -> Iterator[str]:
             yield "person_or_artifact"
         entry = f"{word}: {common[0].definition()}"
         yield from (gender for gender, pattern in GENDERS.items() if re.match(pattern, entry))
-    if common and int(common[0].lexname()) in THINGS and frequency(word) > RAREST_THING:
+    is_thing = common and (int(common[0].lexname()) in THINGS or common[0].name() in HEADS_OF_THINGS)
+    if is_thing and frequency(word) > RAREST_THING:
         yield "thing"
     if named and named[0].instance_hypernyms() and int(named[0].lexname()) in PLACES:
         yield "place"
@@ -56,14 +59,18 @@ def classes(wordnet, word: str) -> Iterator[str]:
         yield "group"
 
 
+def licence_lines(wordnet, script: str) -> list[str]:
+    with wordnet.open("data.noun") as data:
+        licence = [data.readline().strip().lstrip("0123456789").strip() for _ in range(LICENCE_LINES)]
+    return [f"# Made from WordNet by scripts/{script}. Its licence:", *(f"# {line}".strip() for line in licence)]
+
+
 def main() -> None:
     wordnet, listed = load_wordnet(), defaultdict(list)
     for word in sorted({*wordnet.all_lemma_names("n"), *wordnet.all_lemma_names("a")}):
         for name in classes(wordnet, word) if word.isalpha() and frequency(word) > frequency("") else ():
             listed[name].append(word)
-    with wordnet.open("data.noun") as data:
-        licence = [data.readline().strip().lstrip("0123456789").strip() for _ in range(LICENCE_LINES)]
-    lines = ["# Made from WordNet by scripts/list_nouns.py. Its licence:", *(f"# {line}".strip() for line in licence)]
+    lines = licence_lines(wordnet, "list_nouns.py")
     for name, words in sorted(listed.items()):
         lines += textwrap.wrap(" ".join(words), 240, initial_indent=f"{name}: ", subsequent_indent=f"{name}: ")
     TARGET.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -11,7 +11,7 @@ from spacy.util import minibatch
 from spacy_smerti.core.candidates import Candidate, Request
 from spacy_smerti.core.edits import Edit, splice
 from spacy_smerti.core.settings import Settings
-from spacy_smerti.engines.causal_lm.choosing import read_choices, shortlist
+from spacy_smerti.engines.causal_lm.choosing import guess_choices, read_choices, shortlist
 from spacy_smerti.engines.causal_lm.filling import threads_of
 from spacy_smerti.engines.causal_lm.masking import StaleWords
 from spacy_smerti.engines.causal_lm.reading import described_proposals, read_finalists
@@ -70,7 +70,8 @@ class Examples:
     def read_slots(self) -> Iterator[list]:
         for batch in self._choices():
             contests = [(r, leading, right) for _, r, group, right in batch if len(leading := shortlist(group)) > 1]
-            read_choices([contest[:2] for contest in contests], self.models)
+            for describe in (guess_choices, read_choices):
+                describe([contest[:2] for contest in contests], self.models)
             yield from ([(choice.features, choice in right) for choice in group] for _, group, right in contests)
 
     def words(self) -> Iterator[list]:
@@ -102,7 +103,12 @@ class Examples:
                         yield {
                             "proposal": [(p.features, _suits(case, gap.old, p.words)) for p in group[1:]],
                             "fill": [(p.features, _suits(case, gap.old, p.words)) for p in contest.new],
-                            "change": [(contest.change_features(best), is_stale) for best in contest.new[:1]],
+                            # Where the word is stale and its fill is wrong, neither choice is right.
+                            "change": [
+                                (contest.change_features(best), is_stale)
+                                for best in contest.new[:1]
+                                if not is_stale or _suits(case, gap.old, best.words)
+                            ],
                         }
                     if is_stale and (right := [p.words for p in contest.new if _suits(case, gap.old, p.words)]):
                         thread.take(gap, Fill(right[0]))

@@ -19,7 +19,8 @@ from spacy_smerti.judges import fitted
 
 EXCHANGE_STAGES = ("slots", "read_slots", "words", "gaps", "outputs")
 STAGES = (*EXCHANGE_STAGES, "opinions", "flips")
-READ = ["entity_expected", "follows_entity", "old_expected", "follows_old", "entity_fits", "sibling", "old_commonness"]
+GUESSED = ["promise", "extra_words", "entity_fits", "sibling", "old_commonness"]
+READ = ["entity_expected", "follows_entity", "old_expected", "follows_old"]
 LIKELIHOODS = ["likelihood", "fall", "verb_fall", "association", "association_fall"]
 READ_ALONE = ["background", "tone", "old_tone", "tone_before", "fall", "gain"]
 COPYING = ["copied", "reluctance"]
@@ -35,7 +36,7 @@ def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]
     if stage == "slots":
         return {"slot_by_likeness": (found, names_in(found, ["promise"]))}
     if stage == "read_slots":
-        return {"slot_by_reading": (found, ["promise", "extra_words", *READ])}
+        return {"slot_by_guess": (found, GUESSED), "slot_by_reading": (found, GUESSED + READ)}
     if stage == "gaps":
         proposals, fills, changes = ([gap[name] for gap in found] for name in ("proposal", "fill", "change"))
         changes = as_yes_or_no(changes)

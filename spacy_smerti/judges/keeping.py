@@ -10,7 +10,7 @@ from ..models.causal_lm import CausalLM
 from ..models.space import WordSpace, space_of
 from .fitted import Features, chance, weigh
 from .passages import Passage, passages
-from .places import HOPELESS, Swapped, chances_of_place, is_hopeless
+from .places import Swapped, chances_of_place, is_hopeless
 from .staleness import FLOOR, find_suspects, read_suspects
 
 # How far past an edit the judge looks for the harm that it did, in tokens.
@@ -19,6 +19,8 @@ FOLLOWING = 3
 MAX_FALL = 25.0
 # Taken off the log odds, since a bad row that is trusted costs a user more than a good one that is checked.
 CAUTION = 1.0
+# What stands for the chance of a result that is not read.
+UNREAD = 0.2
 
 
 class KeepingJudge:
@@ -34,7 +36,7 @@ class KeepingJudge:
         read = [index for index, (_, each) in enumerate(swaps) if not is_hopeless(each, places[index])]
         odds = [weigh("keep", features) for features in describe_results([swaps[index] for index in read], models)]
         given_place = {index: chance(own - CAUTION) for index, own in zip(read, odds, strict=True)}
-        scores = (round(place * given_place.get(index, HOPELESS), 3) for index, place in enumerate(places))
+        scores = (round(place * given_place.get(index, UNREAD), 3) for index, place in enumerate(places))
         return [[next(scores) for _ in group] for group in candidates]
 
 

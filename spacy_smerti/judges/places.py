@@ -9,8 +9,8 @@ from ..models.space import space_of
 from .fitted import Features, chance, weigh
 from .passages import topics
 
-# Below this chance no fill will save a text, so it is read no further.
-HOPELESS = 0.2
+# Below this chance no result would be trusted, so the text is read no further.
+HOPELESS = 0.5
 # The most that a phrase's log probability counts for.
 FLOOR = -22.5
 
@@ -28,6 +28,7 @@ def describe_places(swaps: Sequence[Swapped], models: Models) -> list[Features]:
             "sibling": max(log_probability, FLOOR),
             "old_commonness": min((lang.look_up(word).log_frequency for word in old.lower().split()), default=0.0),
             "entities_near": float(space.vector(old.lower()) @ space.vector(new.lower())),
+            **lang.describe_sorts(old, new),
         }
         for (lang, old, new), log_probability in zip(pairs, found, strict=True)
     ]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ...core.candidates import Candidate, Models, Request
 from ...core.tokens import offsets
-from ...judges.fitted import weigh
+from ...judges.fitted import chance, weigh
 from ...judges.passages import Passage, passages
-from ...judges.places import describe_places
+from ...judges.places import HOPELESS, describe_places
 from ...judges.staleness import FLOOR
 from ...lang.types import Source
 from ...models.protocol import Cloze
@@ -18,8 +18,12 @@ from ..common.windows import make_cloze
 
 # The models read this many slots, within these log odds of the best: right choices against time.
 SHORTLIST, MARGIN = 4, 3.0
+# The judge reads in full those that are then within these.
+FINAL_MARGIN = 1.5
 # How far past the entity the judge reads, in tokens.
 FOLLOWING = 2
+
+Contest = tuple[Request[Source], Sequence[Choice]]
 
 
 class BestReadSlot:
@@ -27,11 +31,26 @@ class BestReadSlot:
 
     def propose(self, requests: Sequence[Request[Source]], models: Models) -> list[list[Candidate]]:
         shortlists = [shortlist(group) for group in ranked_choices(requests, models)]
-        read_choices([pair for pair in zip(requests, shortlists, strict=True) if len(pair[1]) > 1], models)
+        guess_choices(_contests(requests, shortlists), models)
+        finalists = [_finalists(group) for group in shortlists]
+        read_choices(_contests(requests, finalists), models)
         return [
             [swapped(request, max(group, key=lambda choice: weigh("slot_by_reading", choice.features), default=None))]
-            for request, group in zip(requests, shortlists, strict=True)
+            for request, group in zip(requests, finalists, strict=True)
         ]
+
+
+def _contests(requests: Sequence[Request[Source]], groups: Sequence[Sequence[Choice]]) -> list[Contest]:
+    return [(request, group) for request, group in zip(requests, groups, strict=True) if len(group) > 1]
+
+
+def _finalists(choices: Sequence[Choice]) -> list[Choice]:
+    """A text with no place for the entity is not worth the judge's reading."""
+    odds = [weigh("slot_by_guess", choice.features) for choice in choices]
+    close = [choice for choice, own in zip(choices, odds, strict=True) if own > max(odds) - FINAL_MARGIN]
+    if len(close) > 1 and all(chance(weigh("place", choice.features)) < HOPELESS for choice in close):
+        return [choices[odds.index(max(odds))]]
+    return close
 
 
 def shortlist(ranked: Sequence[Choice], margin: float = MARGIN) -> list[Choice]:
@@ -44,7 +63,22 @@ def shortlist(ranked: Sequence[Choice], margin: float = MARGIN) -> list[Choice]:
     return [choice for choice in leading if choice.features["promise"] > ranked[0].features["promise"] - margin]
 
 
-def read_choices(contests: Sequence[tuple[Request[Source], Sequence[Choice]]], models: Models) -> None:
+def guess_choices(contests: Sequence[Contest], models: Models) -> None:
+    """Adds what the judge makes of the two entities alone, and the masked language model of the entity in its slot."""
+    pairs = [(request, choice) for request, group in contests for choice in group]
+    places = describe_places([(request, swapped(request, choice)) for request, choice in pairs], models)
+    clozes = [_cloze(choice, _trial(request, choice)[0]) for request, choice in pairs]
+    space = space_of(models["encoder"])
+    space.prepare(word.lower() for cloze in clozes for word in cloze.wanted[0])
+    answers = models["language_model"].guess(clozes)
+    for (request, choice), place, cloze, (guesses,) in zip(pairs, places, clozes, answers, strict=True):
+        head = cloze.wanted[0][0]
+        fits = log_fit(head, guesses, space) - request.text.lang.look_up(head.lower()).log_frequency
+        choice.features |= {**place, "entity_fits": fits}
+
+
+def read_choices(contests: Sequence[Contest], models: Models) -> None:
+    """Adds how the judge reads the text with each swap, and without."""
     trials = [(choice, *_trial(request, choice)) for request, group in contests for choice in group]
     queries = [
         version.alone(where)
@@ -53,19 +87,7 @@ def read_choices(contests: Sequence[tuple[Request[Source], Sequence[Choice]]], m
         for where in (place, (place[1], passage.through(place, FOLLOWING)[1]))
     ]
     found = iter([max(FLOOR, log_probability) for log_probability in models["judge"].score(queries)])
-    places = describe_places([(request, swapped(request, c)) for request, group in contests for c in group], models)
-    for (choice, *_), features in zip(trials, places, strict=True):
-        choice.features |= features
-    clozes = [_cloze(choice, passage) for choice, passage, _ in trials]
-    space = space_of(models["encoder"])
-    space.prepare(word.lower() for cloze in clozes for word in cloze.wanted[0])
-    for (choice, passage, _), cloze, (guesses,) in zip(
-        trials, clozes, models["language_model"].guess(clozes), strict=True
-    ):
-        head = cloze.wanted[0][0]
-        choice.features["entity_fits"] = (
-            log_fit(head, guesses, space) - passage.text.lang.look_up(head.lower()).log_frequency
-        )
+    for choice, *_ in trials:
         choice.features |= {
             name: next(found) for name in ("entity_expected", "follows_entity", "old_expected", "follows_old")
         }

@@ -21,15 +21,15 @@ from .proposing import by_markers, by_negation, by_verdict, by_writer
 DUE, DUE_IF_LIKELIEST = 0.5, 0.25
 # Each source of wordings is asked only where none so far has this chance of being kept.
 SOURCES = ((by_markers, 1.0), (by_writer, 0.7), (by_negation, 0.6), (by_verdict, 0.5))
-# With a lower chance than this, a wording is worse than the old words.
+# With a lower chance than this, a wording is worse than the old words, unless it has a listed opposite of one.
 HOPELESS = 0.1
 # Against the log of that chance: each old word that is given up, each nat of markers for the target, and a "not", which
 # is nearly always right but says less than an opposite.
-LOST_WORD, MARKED, NEGATION = -0.1, 0.12, -0.45
+LOST_WORD, MARKED, NEGATION = -0.2, 0.18, -0.6
 # The judge reads this many wordings from a source: right choices against time.
 N_FINALISTS = 2
 # Clauses that are worked on together, so that what the model has read of them is still at hand.
-AT_ONCE = 16
+AT_ONCE = 40
 
 
 class Wording(NamedTuple):
@@ -41,9 +41,18 @@ class Wording(NamedTuple):
         return chance(weigh("flip", self.features))
 
     @property
+    def is_denial(self) -> bool:
+        return bool(self.features.get("adds_negation"))
+
+    @property
+    def sureness(self) -> float:
+        """A denial is seldom the best that can be had."""
+        return self.chance * math.exp(NEGATION * self.is_denial)
+
+    @property
     def worth(self) -> float:
         old, new = (Counter(WORD.findall(reading.lower())) for reading in (self.flip.remark.reading, self.flip.reading))
-        style = MARKED * self.features["marked"] + NEGATION * self.features.get("adds_negation", 0)
+        style = MARKED * self.features["marked"] + NEGATION * self.is_denial
         return round(math.log(self.chance) + LOST_WORD * (old - new).total() + style, 3)
 
 
@@ -55,10 +64,10 @@ class ClauseEngine:
         opinions = opinions_of(groups, models)
         due = [_due(own) for own in opinions]
         remarks = [group[index] for group, own in zip(groups, due, strict=True) for index in own]
-        found = (flips for batch in minibatch(remarks, AT_ONCE) for flips in _ranked_flips(batch, models))
+        found = (wordings for batch in minibatch(remarks, AT_ONCE) for wordings in _wordings(batch, models))
         return [
-            [_candidate(group, own_opinions, _distinct({index: next(found) for index in own_due}))]
-            for group, own_opinions, own_due in zip(groups, opinions, due, strict=True)
+            [_candidate(group, own, _distinct({index: _ranked(next(found), own[index]) for index in own_due}))]
+            for group, own, own_due in zip(groups, opinions, due, strict=True)
         ]
 
 
@@ -67,17 +76,25 @@ def _due(opinions: Sequence[Opinion]) -> list[int]:
     return [index for index, each in enumerate(opinions) if each.old >= max(DUE_IF_LIKELIEST, min(DUE, likeliest))]
 
 
-def _ranked_flips(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
+def _wordings(remarks: Sequence[Remark], models: Models) -> list[list[Wording]]:
     found: list[list[Wording]] = [[] for _ in remarks]
     for source, good_enough in SOURCES:
-        open_ = [index for index, own in enumerate(found) if all(each.chance < good_enough for each in own)]
+        open_ = [index for index, own in enumerate(found) if all(each.sureness < good_enough for each in own)]
         groups = _finalists(source([remarks[index] for index in open_], models), models)
         finalists = [each for group in groups for each in group]
         read = iter(read_flips([each.flip for each in finalists], [each.features for each in finalists], models))
         for index, group in zip(open_, groups, strict=True):
             found[index] += [each._replace(features=next(read)) for each in group]
-    hopeful = ([each for each in own if each.chance >= HOPELESS] for own in found)
-    return [[each.flip for each in sorted(own, key=lambda each: -each.worth)] for own in hopeful]
+    return found
+
+
+def _ranked(wordings: Sequence[Wording], opinion: Opinion) -> list[Flip]:
+    if opinion.old >= DUE:
+        hopeful = [each for each in wordings if each.chance >= HOPELESS or each.features.get("has_opposite")]
+    else:
+        # It may be a plain fact, which has no opposite, and which a denial would only make false.
+        hopeful = [each for each in wordings if each.chance >= DUE and not each.is_denial]
+    return [each.flip for each in sorted(hopeful, key=lambda each: -each.worth)]
 
 
 def _finalists(groups: Sequence[Sequence[Flip]], models: Models) -> list[list[Wording]]:

@@ -1,15 +1,21 @@
 """New wordings for a clause: the marker engine's, the writer's, and those of last resort."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from ...core.candidates import Models
 from ...core.edits import Edit
-from ...core.tokens import span_at
+from ...core.tokens import WORD, span_at
 from ...judges.flips import Flip, flipping_query
 from ...judges.opinions import Remark, odds_toward
 from ...models.beam_search import other_lines
 from ..markers.search import search_sentences
 from ..whole_texts import Part
+
+# A word that points this far from the target, in nats, may be left out.
+OLD_OPINION = 0.8
+# A clause of more words costs the writer most of its time, and comes back cut short.
+MAX_WRITTEN = 18
 
 
 def by_markers(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
@@ -23,13 +29,24 @@ def by_markers(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
 
 def by_writer(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
     found = []
-    queries = [flipping_query(remark, remark.reading) for remark in remarks]
-    for remark, lines in zip(remarks, other_lines(models["writer"], queries), strict=True):
+    is_short = [len(remark.reading.split()) <= MAX_WRITTEN for remark in remarks]
+    queries = [flipping_query(remark, remark.reading) for remark in compress(remarks, is_short)]
+    written = iter(other_lines(models["writer"], queries))
+    for remark, is_asked in zip(remarks, is_short, strict=True):
+        lines = next(written) if is_asked else []
         text, lang = remark.text, remark.text.lang
         plain = [line for line in map(str.strip, lines) if lang.may_reword(remark.reading, line)]
         reworded = [lang.reword_clause(text, remark.clause, line) for line in plain]
-        found.append(_allowed(remark, [[edit for edit in edits if edit not in remark.rerated] for edits in reworded]))
+        found.append(_allowed(remark, [[e for e in edits if _is_needed(remark, e)] for edits in reworded]))
     return found
+
+
+def _is_needed(remark: Remark, edit: Edit) -> bool:
+    """A writer likes to leave out what it can't flip, such as "on Friday night", and that has to stay."""
+    old, lang = remark.text.string[edit.start : edit.end], remark.text.lang
+    if WORD.search(edit.text) or len(WORD.findall(old)) < 2:
+        return edit not in remark.rerated
+    return any(remark.scores.of(cue.feature) < -OLD_OPINION for cue in lang.read_cues(old))
 
 
 def by_negation(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
@@ -45,6 +62,6 @@ def _allowed(remark: Remark, versions: Sequence[Sequence[Edit]]) -> list[Flip]:
     start, end = remark.clause[:2]
     return [
         Flip(remark, sorted([*edits, *remark.rerated]))
-        for edits in versions
+        for edits in dict.fromkeys(map(tuple, versions))
         if edits and all(start <= e.start <= e.end <= end and not remark.text.fixed.overlaps(*e[:2]) for e in edits)
     ]

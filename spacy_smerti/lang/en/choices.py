@@ -12,6 +12,7 @@ from .mentions import slot_at
 from .people import is_group, is_person
 from .phrases import KIND_OF_TAG, RARE_PRIOR, Reading, read_entity
 from .slots import MAX_SLOT_TOKENS, Slot, any_word_slots, find_slots, single, widen, with_and_without_article
+from .sorts import describe_sorts
 from .text import QUANTITY_LABELS, Text
 from .wordlists import DETERMINERS
 
@@ -138,4 +139,5 @@ def describe_choice(text: Text, slot: Slot, reading: Reading) -> dict[str, float
         "drops_preposition": not reading.after and slot.span[-1].dep_ == "prep",
         # The article of "the Netherlands" belongs to that name.
         "drops_article": slot.drops_article * (-1 if head.ent_type_ in ("GPE", "LOC") else 1),
+        **(describe_sorts(head.text, reading.head) if is_noun else {}),
     }

@@ -12,6 +12,7 @@ from ...core.tokens import offsets, span_at
 from .inflection import is_plural
 from .lexicon import CACHED_WORDS, FUNCTION_WORDS, NEGATIONS, carries_sentiment, is_offensive, look_up, valence
 from .opposites import senses
+from .people import nouns, singular
 from .phrases import Reading, suits_tag
 from .placing import is_object, place
 from .seams import mend_seams
@@ -24,6 +25,7 @@ VERDICT = 2.1
 # Those that a noun or a verb selects. The others mean something of their own: "without", "after".
 PLAIN_PREPOSITIONS = word_set("in on at to from of for with by into")
 _BELONGING_LABELS = ("NORP", "LANGUAGE")
+_DEFINITE = word_set("the its their")
 _NEVER_WRITTEN = FUNCTION_WORDS | NEGATIONS | NUMBERS
 _INDEFINITE = re.compile(r"\b[Aa]n? $")
 
@@ -55,6 +57,10 @@ def _is_negated(text: Text, token: Token) -> bool:
 
 
 def is_place_or_person(text: Text, token: Token) -> bool:
+    """Or a nationality, unless it is said of a thing, as in "Italian food"."""
+    if token.ent_type_ == "NORP":
+        described = token.head.head if token.head.dep_ == "compound" else token.head
+        return singular(described.text) not in nouns("thing")
     return token.ent_type_ in ("GPE", "LOC", "PERSON") and text.is_name(token)
 
 
@@ -76,6 +82,10 @@ def describe_word(text: Text, token: Token, mentions: Sequence[Span]) -> dict[st
         "in_compound": any(token.head in mention or mention.root.head == token for mention in mentions)
         and any(0 in (mention.start - token.i - 1, token.i - mention.end) for mention in mentions),
         "modifier": token.dep_ == "compound",
+        # "The crust" leans on something that was named, and "a salad" doesn't.
+        "definite": any(word.lower_ in _DEFINITE for word in token.lefts),
+        "object": token.dep_ == "dobj",
+        "same_sentence": any(token.sent == mention.root.sent for mention in mentions) if text.is_parsed else True,
         "commonness": look_up(token.lower_).log_frequency,
         "valence": abs(valence(token.lower_)),
     }

@@ -34,6 +34,7 @@ from . import (
     seams,
     sentences,
     sites,
+    sorts,
     spelling,
     strings,
     swapping,
@@ -78,6 +79,7 @@ class English:
     is_plain_word = staticmethod(gaps.is_plain_word)
     is_place_or_person = staticmethod(gaps.is_place_or_person)
     is_proper = staticmethod(gaps.is_proper)
+    describe_sorts = staticmethod(sorts.describe_sorts)
     describe_word = staticmethod(gaps.describe_word)
     tied_to = staticmethod(gaps.tied_to)
     is_compound = staticmethod(gaps.is_compound)

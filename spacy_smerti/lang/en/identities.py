@@ -10,6 +10,7 @@ from ...core.tokens import span_at
 from .countries import country_named, country_of_people
 from .dates import preposition_for
 from .gaps import is_proper
+from .lexicon import look_up
 from .names import is_someone
 from .people import gender_of, is_group, is_neutral, is_person, nouns, singular
 from .pronouns import FAMILY
@@ -50,7 +51,8 @@ def _sites(text: Text, candidate: Candidate) -> list[tuple[Span, Swap]]:
 
 
 def _is_personal(text: Text, span: Span, swap: Swap) -> bool:
-    old, new, root = span.text, swap.new, span.root
+    old, root = span.text, span.root
+    new = swap.new.lower() if _are_headline_words(text, span, swap.new) else swap.new
     if swap.pronouns or old.lower() in FAMILY or is_someone(text, span, new):
         return True
     was, now = singular(root.text), singular(new.split()[-1])
@@ -67,6 +69,13 @@ def _is_personal(text: Text, span: Span, swap: Swap) -> bool:
     if (not new.islower() or is_proper(text, root)) and described != root:
         return singular(described.text) not in nouns("thing")
     return is_person(described.text) and (bool(groups) or not new.islower())
+
+
+def _are_headline_words(text: Text, span: Span, new: str) -> bool:
+    """Whether both are common nouns, which have capitals only because every word there has."""
+    is_common = text.tags[span[-1].i] in ("NN", "NNS") and span[-1].ent_type_ != "PERSON"
+    is_listed = all(not look_up(word).tags.keys().isdisjoint(["NN", "NNS"]) for word in new.lower().split())
+    return is_common and is_listed and text.case_at(span[-1]) == "title" and not is_group(new)
 
 
 def _described(word: Token) -> Token:

@@ -102,9 +102,19 @@ def _missing_article(text: Text, slot: Slot) -> Iterator[Edit]:
     head, before = slot.head, modifiers(text, slot)
     has_determiner = any(word.dep_ in ("det", "poss", "nummod") for word in head.lefts if word.i < slot.span.start)
     is_telegraphic = needs_determiner(head.lower_) and not text.is_name(head) and slot.span[0].dep_ != "det"
+    is_telegraphic = is_telegraphic or _opens_headline(text, head)
     first = before[0] if before else slot.span[0]
     if has_determiner or is_telegraphic or text.case_at(first) in ("title", "upper") or not text.is_free(first):
         return
     if head.dep_ in ("nsubj", "nsubjpass", "attr", "poss") or is_object(head):
         is_known = head.dep_.startswith("nsubj") or text.is_name(head) or head.head.lower_ == "of"
         yield Edit(first.idx, first.idx, "the " if is_known else "a ", "grammar")
+
+
+def _opens_headline(text: Text, noun: Token) -> bool:
+    """As in "Huge fire in jail kills 81": the present tense, with no article and no full stop."""
+    if not noun.dep_.startswith("nsubj") or noun.head.tag_ != "VBZ" or noun.head.lemma_ == "be":
+        return False
+    sentence = noun.sent
+    is_open = sentence[-1].text not in (".", "!", "?")
+    return is_open and not text.is_lower and ARTICLES.isdisjoint(text.lower[sentence.start : sentence.end])
