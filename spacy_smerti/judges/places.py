@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from ..core.candidates import Candidate, Models, Request
+from ..core.tokens import span_at
 from ..lang.types import Source
 from ..models.causal_lm import Query
-from ..models.space import space_of
+from ..models.space import WordSpace, space_of
 from .fitted import Features, chance, weigh
 from .passages import topics
 
@@ -13,6 +14,8 @@ from .passages import topics
 HOPELESS = 0.5
 # The most that a phrase's log probability counts for.
 FLOOR = -22.5
+# How far a better place is looked for, in tokens.
+NEAR = 30
 
 Swapped = tuple[Request[Source], Candidate]
 
@@ -28,10 +31,23 @@ def describe_places(swaps: Sequence[Swapped], models: Models) -> list[Features]:
             "sibling": max(log_probability, FLOOR),
             "old_commonness": min((lang.look_up(word).log_frequency for word in old.lower().split()), default=0.0),
             "entities_near": float(space.vector(old.lower()) @ space.vector(new.lower())),
+            "passed_over": _passed_over(*swap, space),
             **lang.describe_sorts(old, new),
         }
-        for (lang, old, new), log_probability in zip(pairs, found, strict=True)
+        for swap, (lang, old, new), log_probability in zip(swaps, pairs, found, strict=True)
     ]
+
+
+def _passed_over(request: Request[Source], candidate: Candidate, space: WordSpace) -> float:
+    """By how much a word of its own kind near the one replaced is more like the entity."""
+    if candidate.original is None or len(candidate.swaps) > 1:
+        return 0.0
+    text, span = request.text, span_at(request.text.doc, candidate.original)
+    around = text.doc[max(0, span.start - NEAR) : span.end + NEAR]
+    others = [t.lower_ for t in around if t not in span and text.is_content(t) and text.kind(t) == text.kind(span.root)]
+    old, new = (words.lower() for words in topics(request, candidate))
+    nearness = space.vectors([old, *others]) @ space.vector(new)
+    return float(nearness.max() - nearness[0])
 
 
 def chances_of_place(swaps: Sequence[Swapped], models: Models) -> list[float]:

@@ -115,11 +115,13 @@ def describe_choice(text: Text, slot: Slot, reading: Reading) -> dict[str, float
     is_quantity = head.ent_type_ in QUANTITY_LABELS or head.dep_ == "npadvmod"
     is_name = text.is_name(head) or head.ent_type_ in ("NORP", "LANGUAGE")
     names_person = head.ent_type_ == "PERSON" and is_name
+    # No dictionary says of every people's name that it is an adjective too.
+    may_be_people = reading.is_name and head.ent_type_ == "NORP" and not look_up(reading.head.lower()).tags
     # An entity that has sentiment of its own belongs where the sentiment is.
     lost = [] if slot.keeps_noun or valence(reading.head.lower()) else [word.lower_ for word in slot.span]
     return {
         "reading": reading.log_prior,
-        "other_kind": text.kind(head) != reading.kind and not slot.keeps_noun,
+        "other_kind": text.kind(head) != reading.kind and not (slot.keeps_noun or may_be_people),
         "subject": head.dep_ in ("nsubj", "nsubjpass", "ROOT") and is_noun,
         "lateness": head.i / len(text.doc),
         "repeated": text.counts[head.lower_] > 1 and not slot.keeps_noun,
