@@ -41,8 +41,10 @@ def classes(wordnet, word: str) -> Iterator[str]:
     named = [sense for sense in senses if word not in sense.lemma_names()]
     if common and (int(common[0].lexname()) == PEOPLE or common[0].name() == "person.n.01"):
         yield "person"
-        if any(int(sense.lexname()) == ARTIFACTS for sense in common):
-            yield "person_or_artifact"
+        # Senses that WordNet's corpus never met are in no order, so a "tiger" is first a person.
+        is_met = any(lemma.count() for lemma in common[0].lemmas() if lemma.name() == word)
+        if any(int(sense.lexname()) in ((ARTIFACTS,) if is_met else THINGS) for sense in common):
+            yield "person_or_thing"
         entry = f"{word}: {common[0].definition()}"
         yield from (gender for gender, pattern in GENDERS.items() if re.match(pattern, entry))
     is_thing = common and (int(common[0].lexname()) in THINGS or common[0].name() in HEADS_OF_THINGS)

@@ -105,7 +105,9 @@ def _finalists(proposals: Sequence[Proposal]) -> list[Proposal]:
 def _resumption(place: Place, proposal: Proposal) -> Query:
     """Asks for the words after a fill. They are copied readily only if the fill suits them."""
     version, gap = _version(place, proposal), offsets(place.span)
-    return version.rewritten((gap[1], version.through(gap, FOLLOWING)[1]))
+    query = version.rewritten((gap[1], version.through(gap, FOLLOWING)[1]))
+    # Where nothing follows, the end of the line shows that the fill is a whole word: "file" may start "filet".
+    return query._replace(continuation=query.continuation or "\n")
 
 
 def _add_phrases(places: Sequence[Place], groups: Sequence[list[Proposal]], writer: CausalLM) -> None:

@@ -91,6 +91,8 @@ def _wordings(remarks: Sequence[Remark], models: Models) -> list[list[Wording]]:
 def _ranked(wordings: Sequence[Wording], opinion: Opinion) -> list[Flip]:
     if opinion.old >= DUE:
         hopeful = [each for each in wordings if each.chance >= HOPELESS or each.features.get("has_opposite")]
+        # A denial has to be likelier to be right than the old words are.
+        hopeful = [each for each in hopeful if not each.is_denial or opinion.old * each.chance > 1 - opinion.old]
     else:
         # It may be a plain fact, which has no opposite, and which a denial would only make false.
         hopeful = [each for each in wordings if each.chance >= DUE and not each.is_denial]

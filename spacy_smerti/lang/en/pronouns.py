@@ -44,7 +44,7 @@ def pronouns_for(noun: str, *, plural: bool, is_name: bool) -> tuple[str, ...]:
 
 def pronouns_for_new(noun: str, *, plural: bool, is_name: bool) -> tuple[str, ...]:
     """A "peeler" or a "printer" in the place of a thing is a thing."""
-    may_be_thing = not plural and noun in nouns("person_or_artifact") and not gender_of(noun)
+    may_be_thing = not plural and noun in nouns("person_or_thing") and not gender_of(noun)
     return (*pronouns_for(noun, plural=plural, is_name=is_name), *["it"] * may_be_thing)
 
 

@@ -6,7 +6,9 @@ import spacy
 from spacy_smerti.core.candidates import Candidate, Request
 from spacy_smerti.core.diffing import diff_edits
 from spacy_smerti.core.settings import Settings
+from spacy_smerti.engines.clauses import proposing
 from spacy_smerti.judges.flips import FlipJudge
+from spacy_smerti.judges.opinions import remarks_of
 from spacy_smerti.lang import grammar_for
 
 
@@ -47,6 +49,23 @@ def test_a_contrast_goes_with_the_clause_that_made_it(reviews):
 def test_a_text_with_nothing_to_flip_is_unchanged(reviews, text, status):
     result = rewrite(reviews, text, "positive")
     assert (result.status, result.text, result.score) == (status, text, None)
+
+
+@pytest.mark.parametrize(
+    "text", ["The parcel arrived on Tuesday.", "We shared a pizza and a salad.", "Our guide met us at the station."]
+)
+def test_a_plain_fact_is_not_denied(reviews, text):
+    result = rewrite(reviews, text, "negative")
+    assert (result.status, result.text) == ("not_turned", text)
+
+
+def test_what_the_writer_leaves_out_stays(reviews, monkeypatch):
+    monkeypatch.setattr(proposing, "other_lines", lambda model, queries: [[" The stew was delicious."]])
+    pipe = reviews.get_pipe("attribute_rewriter")
+    (source,) = grammar_for("en").read([reviews("Back home the stew was awful.", disable=["attribute_rewriter"])])
+    models = pipe.plan(pipe.settings).models
+    ((flip,),) = proposing.by_writer(remarks_of(Request(source, Settings(), "positive"), models), models)
+    assert flip.reading == "Back home the stew was delicious."
 
 
 def test_the_score_falls_for_a_leftover_clause_a_rating_and_a_changed_fact(reviews):

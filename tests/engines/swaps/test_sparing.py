@@ -53,5 +53,15 @@ def test_things_still_adapt(swap):
     assert result.masked == "The chef cooked [mask] in the Japanese [mask]."
 
 
+def test_a_headline_makes_no_name_of_a_common_noun(swap):
+    assert swap("Airline Cancels Flights After the Storm", {"Airline": "Railway"}, preset="default", **OPEN).gaps
+    assert not swap("Workers Cancel Flights After the Storm", {"Workers": "Muslims"}, preset="default", **OPEN).gaps
+
+
+def test_a_nationality_does_not_follow_a_common_noun(swap):
+    result = swap("The Canadian hockey star resigned.", {"hockey": "cricket"}, preset="default", **OPEN)
+    assert result.gaps and "Canadian" in result.masked
+
+
 def test_the_paper_has_no_such_guard(swap):
     assert swap(*OTHERS[0], preset="paper", **OPEN).gaps

@@ -18,6 +18,8 @@ The dog's bowl is empty. | dog | cats | The cats' bowl is empty.
 The dogs' bowls are empty. | dogs | child | The children's bowls are empty.
 I liked Apple's menu. | Apple's | McDonald's | I liked McDonald's menu.
 I need sunscreen. | sunscreen | umbrella | I need an umbrella.
+I had a burger and it was cold. | burger | taco | I had a taco and it was cold.
+School closes after storm | School | hospital | Hospital closes after storm
 Service was slow. | Service | bartender | The bartender was slow.
 The soup was hot and I loved it. | soup | noodles | The noodles were hot and I loved them.
 The soup came late and it was cold. | soup | noodles | The noodles came late and they were cold.
