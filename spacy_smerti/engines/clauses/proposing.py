@@ -1,6 +1,7 @@
 """New wordings for a clause: the marker engine's, the writer's, and those of last resort."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress
 
 from ...core.candidates import Models
@@ -36,8 +37,8 @@ def by_writer(remarks: Sequence[Remark], models: Models) -> list[list[Flip]]:
         lines = next(written) if is_asked else []
         text, lang = remark.text, remark.text.lang
         plain = [line for line in map(str.strip, lines) if lang.may_reword(remark.reading, line)]
-        reworded = [lang.reword_clause(text, remark.clause, line) for line in plain]
-        found.append(_allowed(remark, [[e for e in edits if _is_needed(remark, e)] for edits in reworded]))
+        reworded = [lang.reword_clause(text, remark.clause, line, partial(_is_needed, remark)) for line in plain]
+        found.append(_allowed(remark, reworded))
     return found
 
 

@@ -1,7 +1,7 @@
 """Cutting a text into clauses that can each be read alone, and putting a new wording in one's place."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -107,8 +107,8 @@ def clause_opening(clause: Clause) -> str:
     return capitalise(tidy(clause.subject)).strip()
 
 
-def reword_clause(text: Text, clause: Clause, words: str) -> list[Edit]:
-    """The edits that put `words` in the clause's place, in its own case and spacing."""
+def reword_clause(text: Text, clause: Clause, words: str, is_needed: Callable[[Edit], bool] = bool) -> list[Edit]:
+    """The needed ones of the edits that put `words` in the clause's place, in its own case and spacing."""
     old, words = text.string[clause.start : clause.end], words.strip(" .!")
     if _SPACED_CLITIC.search(text.string, clause.start, clause.end) or text.string.startswith((" .", " !"), clause.end):
         words = _JOINED_CLITIC.sub(" ", words).replace(",", " ,")
@@ -118,4 +118,4 @@ def reword_clause(text: Text, clause: Clause, words: str) -> list[Edit]:
         words = words[:1].lower() + words[1:]
     found = diff_edits(old, words, word_for_word=False)
     edits = [edit._replace(start=edit.start + clause.start, end=edit.end + clause.start) for edit in found]
-    return mend_seams(text, edits)
+    return mend_seams(text, list(filter(is_needed, edits)))
