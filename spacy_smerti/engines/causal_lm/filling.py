@@ -77,6 +77,6 @@ def _fill(drafts: Sequence[Draft], models: Models) -> None:
 def _best(contest: Contest, draft: Draft) -> Fill | None:
     fills = [Fill(proposal.words, weigh("change", contest.change_features(proposal))) for proposal in contest.new]
     if draft.noise is None:
-        return next((fill for fill in fills[:1] if fill.gain > 0), None)
+        return next((fill for fill in fills if fill.gain > 0), None)
     drawn = [(fill.gain + draft.noise.gumbel(), fill) for fill in fills if fill.gain > -VARIANT_ALLOWANCE]
     return max(drawn)[1] if drawn else None

@@ -48,9 +48,10 @@ def describe_sorts(old: str, new: str) -> dict[str, float]:
     """`kinship` is Resnik's similarity: the narrower the sort that holds both, the more."""
     pairs = [(first, second) for first in _senses(old) for second in _senses(new)]
     if not pairs:
-        return {"is_unsorted": 1.0}
+        return {"is_unsorted": 1.0, "kinship": 0.0, "is_wider": 0.0}
     sizes = _tree()[1]
     return {
+        "is_unsorted": 0.0,
         "kinship": max(
             math.log(sizes[0] / min(sizes[sort] for sort in {*first.sorts} & {*second.sorts}))
             - LATER_SENSE * (first.rank + second.rank)
