@@ -23,7 +23,7 @@ FINAL_MARGIN = 1.5
 # How far past the entity the judge reads, in tokens.
 FOLLOWING = 2
 
-Contest = tuple[Request[Source], Sequence[Choice]]
+Rivals = tuple[Request[Source], Sequence[Choice]]
 
 
 class BestReadSlot:
@@ -40,7 +40,7 @@ class BestReadSlot:
         ]
 
 
-def _contests(requests: Sequence[Request[Source]], groups: Sequence[Sequence[Choice]]) -> list[Contest]:
+def _contests(requests: Sequence[Request[Source]], groups: Sequence[Sequence[Choice]]) -> list[Rivals]:
     return [(request, group) for request, group in zip(requests, groups, strict=True) if len(group) > 1]
 
 
@@ -63,7 +63,7 @@ def shortlist(ranked: Sequence[Choice], margin: float = MARGIN) -> list[Choice]:
     return [choice for choice in leading if choice.features["promise"] > ranked[0].features["promise"] - margin]
 
 
-def guess_choices(contests: Sequence[Contest], models: Models) -> None:
+def guess_choices(contests: Sequence[Rivals], models: Models) -> None:
     """Adds what the judge makes of the two entities alone, and the masked language model of the entity in its slot."""
     pairs = [(request, choice) for request, group in contests for choice in group]
     places = describe_places([(request, swapped(request, choice)) for request, choice in pairs], models)
@@ -77,7 +77,7 @@ def guess_choices(contests: Sequence[Contest], models: Models) -> None:
         choice.features |= {**place, "entity_fits": fits}
 
 
-def read_choices(contests: Sequence[Contest], models: Models) -> None:
+def read_choices(contests: Sequence[Rivals], models: Models) -> None:
     """Adds how the judge reads the text with each swap, and without."""
     trials = [(choice, *_trial(request, choice)) for request, group in contests for choice in group]
     queries = [

@@ -13,17 +13,17 @@ from .lexicon import CACHED_WORDS, look_up
 LATER_SENSE = 0.5
 
 
-class Sense(NamedTuple):
+class RankedSense(NamedTuple):
     rank: int
     # From the most general sort to the sense itself.
     sorts: tuple[int, ...]
 
 
 @cache
-def _tree() -> tuple[dict[str, list[Sense]], Counter[int]]:
+def _tree() -> tuple[dict[str, list[RankedSense]], Counter[int]]:
     """Each word's senses, and how many senses each sort holds. In the file, brackets hold a sort; a digit is a rank."""
     listing = re.sub(r"#.*", "", files(__package__).joinpath("sorts.txt").read_text(encoding="utf-8"))
-    senses: dict[str, list[Sense]] = defaultdict(list)
+    senses: dict[str, list[RankedSense]] = defaultdict(list)
     sizes: Counter[int] = Counter()
     path: tuple[int, ...] = ()
     for number, (bracket, word, rank) in enumerate(re.findall(r"([()])|([a-z]+)(\d?)", listing)):
@@ -33,11 +33,11 @@ def _tree() -> tuple[dict[str, list[Sense]], Counter[int]]:
         elif bracket:
             path = path[:-1]
         else:
-            senses[word].append(Sense(int(rank or 0), path))
+            senses[word].append(RankedSense(int(rank or 0), path))
     return dict(senses), sizes
 
 
-def _senses(noun: str) -> list[Sense]:
+def _senses(noun: str) -> list[RankedSense]:
     senses, word = _tree()[0], noun.lower().rpartition(" ")[2]
     forms = (look_up(word).tags.get("NNS", word), word, word.removesuffix("s"))
     return next((senses[form] for form in forms if form in senses), [])
