@@ -62,10 +62,13 @@ def test_a_wrong_key_stops_the_job_and_it_resumes(smerti, server, other_server, 
     assert f"{other_server.host}, with the key in SERVER_KEY" in err and "denied access" in err and "--resume" in err
     assert "sk-made-up" not in err + Path("out.jsonl.partial/state.json").read_text()
 
-    other_server.asked, other_server.reply = [], lambda text: FILLED
+    monkeypatch.setenv("SERVER_KEY", "sk-right")
+    other_server.reply = lambda text: FILLED
     assert smerti(*job, "--resume", "--writer-timeout", "300")[0] == 0
     assert [json.loads(line)["replaced"] for line in Path("out.jsonl").read_text().splitlines()] == [FILLED] * 5
-    assert [(asked.body["model"], asked.body["top_p"]) for asked in other_server.asked] == [("other", 0.5)] * 3
+    # A request of the stopped job may arrive late, so the key tells the two apart.
+    resumed = [asked for asked in other_server.asked if asked.headers["Authorization"] == "Bearer sk-right"]
+    assert [(asked.body["model"], asked.body["top_p"]) for asked in resumed] == [("other", 0.5)] * 3
     assert not server.asked
 
 
