@@ -8,6 +8,7 @@ import numpy
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from . import subwords
+from .adapters import make_adaptable
 from .int8 import has_int8, use_int8
 from .prefix_tree import ATTENTION, Ids, PrefixTree
 
@@ -33,6 +34,7 @@ class CausalLMWeights:
             use_int8(self.network)
         else:
             self.network.float()
+        make_adaptable(self.network)
         self._can_pack = self._try_packing()
         self.forget()
 

@@ -49,21 +49,40 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
-        self._packed: tuple[Tensor, Tensor, Tensor] | None = None
+        self._packed: dict[bool, tuple[Tensor, Tensor, Tensor]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_packed": None}
+        return {**self.__dict__, "_packed": {}}
 
     def forward(self, inputs: Tensor) -> Tensor:
         if not inputs.is_cpu:
             return nn.functional.linear(inputs, self.weight.float(), None if self.bias is None else self.bias.float())
-        self._packed = self._packed or _pack(self.weight.detach())
+        outputs = _Product.apply(inputs, self) if inputs.requires_grad else self.multiply(inputs)
+        return outputs if self.bias is None else outputs + self.bias
+
+    def multiply(self, inputs: Tensor, *, is_backward: bool = False) -> Tensor:
+        if is_backward not in self._packed:
+            self._packed[is_backward] = _pack(self.weight.detach().T if is_backward else self.weight.detach())
         unsigned, steps = _quantised(inputs)
         sums = torch.ops.onednn.qlinear_pointwise(
-            unsigned, 1.0, 128, *self._packed, None, 1.0, 0, torch.float32, "none", [], ""
+            unsigned, 1.0, 128, *self._packed[is_backward], None, 1.0, 0, torch.float32, "none", [], ""
         )
-        outputs = sums[: len(steps)].mul_(steps).unflatten(0, inputs.shape[:-1])
-        return outputs if self.bias is None else outputs + self.bias
+        return sums[: len(steps)].mul_(steps).unflatten(0, inputs.shape[:-1])
+
+
+class _Product(torch.autograd.Function):
+    """Passes a gradient through to the adapters below. The weight itself is never trained."""
+
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, layer: Int8Linear) -> Tensor:
+        context.layer = layer
+        return layer.multiply(inputs)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        if gradient.shape[-1] % BLOCK:
+            return gradient @ context.layer.weight.float(), None
+        return context.layer.multiply(gradient, is_backward=True), None
 
 
 def _quantised(inputs: Tensor) -> tuple[Tensor, Tensor]:
@@ -87,7 +106,7 @@ def _pack(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 def _rotated(rows: Tensor, n_steps: int) -> tuple[Tensor, Tensor]:
     """Each row, rotated and counted in steps of its own; and the size of those."""
     rows = (rows.reshape(-1, BLOCK) @ _hadamard()).view(rows.shape)
-    steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-12).div_(n_steps)
+    steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-30).div_(n_steps)
     return rows.div_(steps), steps
 
 

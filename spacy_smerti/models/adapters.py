@@ -1,0 +1,89 @@
+"""Low-rank adapters (Hu et al., 2022), which make a causal language model an editor and leave its weights alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any
+
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
+
+from .int8 import Int8Linear
+
+RANK, SCALE = 8, 2.0
+# The lowest layers get none, which spares training their backward pass.
+FROZEN_SHARE = 0.25
+
+_ACTIVE: ContextVar["Adapter | None"] = ContextVar("adapter", default=None)
+
+
+class Adapter:
+    """Two thin matrices for each linear layer, and a head that says whether the word just read is stale."""
+
+    def __init__(self, tensors: dict[str, Tensor]) -> None:
+        self.tensors = tensors
+
+    @classmethod
+    def untrained(cls, network: Any, seed: int) -> "Adapter":
+        draws, width = torch.Generator().manual_seed(seed), network.get_input_embeddings().embedding_dim
+        tensors = {"head.weight": torch.zeros(width), "head.bias": torch.tensor([-3.0])}
+        for name, (n_out, n_in) in _adapted_shapes(network).items():
+            tensors[f"{name}.down"] = (2 * torch.rand(RANK, n_in, generator=draws) - 1) / n_in**0.5
+            tensors[f"{name}.up"] = torch.zeros(n_out, RANK)
+        return cls(tensors)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Adapter":
+        return cls({name: tensor.float() for name, tensor in safetensors.torch.load(data).items()})
+
+    def to_bytes(self) -> bytes:
+        return safetensors.torch.save({name: tensor.detach().half().cpu() for name, tensor in self.tensors.items()})
+
+    def fits(self, network: Any) -> bool:
+        ups = {name.removesuffix(".up"): tensor for name, tensor in self.tensors.items() if name.endswith(".up")}
+        shapes = {name: (len(up), self.tensors[f"{name}.down"].shape[1]) for name, up in ups.items()}
+        return shapes == _adapted_shapes(network)
+
+    def to(self, device: torch.device) -> "Adapter":
+        self.tensors = {name: tensor.to(device) for name, tensor in self.tensors.items()}
+        return self
+
+    def stale_odds(self, states: Tensor) -> Tensor:
+        return states @ self.tensors["head.weight"] / states.shape[-1] ** 0.5 + self.tensors["head.bias"]
+
+
+@contextmanager
+def adapted(adapter: Adapter | None) -> Iterator[None]:
+    """A network that `make_adaptable` has seen runs with this adapter, in this thread alone."""
+    reset = _ACTIVE.set(adapter)
+    try:
+        yield
+    finally:
+        _ACTIVE.reset(reset)
+
+
+def make_adaptable(network: Any) -> None:
+    for name in _adapted_shapes(network):
+        network.get_submodule(name).register_forward_hook(partial(_add_update, f"{name}.down", f"{name}.up"))
+
+
+def _add_update(down: str, up: str, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
+    if (adapter := _ACTIVE.get()) is None:
+        return output
+    narrow = nn.functional.linear(inputs[0], adapter.tensors[down])
+    return output.flatten(0, -2).addmm(narrow.flatten(0, -2), adapter.tensors[up].T, alpha=SCALE).view(output.shape)
+
+
+def _adapted_shapes(network: Any) -> dict[str, tuple[int, ...]]:
+    """The outputs and inputs of each linear layer of the upper blocks."""
+    stacks = [(name, module) for name, module in network.named_modules() if isinstance(module, nn.ModuleList)]
+    return {
+        name: tuple(layer.weight.shape)[:: -1 if isinstance(layer, Conv1D) else 1]
+        for stack, blocks in stacks[:1]
+        for index in range(int(FROZEN_SHARE * len(blocks)), len(blocks))
+        for name, layer in blocks[index].named_modules(prefix=f"{stack}.{index}")
+        if isinstance(layer, nn.Linear | Int8Linear | Conv1D)
+    }

@@ -1,0 +1,1 @@
+"""Exchanging an entity: choose, mask, fill and score, in that order."""

@@ -1,0 +1,1 @@
+"""Training the editor: from cases and pairs to lessons, and from those to an adapter."""

@@ -1,0 +1,65 @@
+"""Reading the labelled cases that the shipped adapter learnt from. `editor/README.md` gives their format."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ...core.edits import Edit, splice
+from ...core.errors import SmertiError
+from ...lang.en.articles import indefinite_article
+from ...lang.en.casing import apply_case
+from .lessons import Pair
+
+_ARTICLE = re.compile(r"\b([Aa])n? $")
+
+
+def text_key(text: str) -> str:
+    """What stands for a public text, however it is spaced or cased."""
+    return hashlib.sha256(re.sub(r"\W", "", text.lower()).encode()).hexdigest()[:8]
+
+
+def read_cases(path: Path, public: Mapping[str, str]) -> Iterator[list[Pair]]:
+    """The pairs of each text. `public` has the public texts by their keys."""
+    for head, *lines in (block.splitlines() for block in re.split(r"(?m)^(?=[#@])", path.read_text("utf-8"))[1:]):
+        if head[0] == "@" and head[1:] not in public:
+            raise SmertiError(f"{path} labels the text {head}, which no corpus has. Run `spacy project assets --extra`.")
+        text = public[head[1:]] if head[0] == "@" else head[2:]
+        yield [read_case(text, line) for line in lines if line]
+
+
+def read_case(text: str, line: str) -> Pair:
+    (old, entity), *changes = ([side.strip() for side in field.split(">")] for field in line.split("|"))
+    entity, _, form = (part.strip() for part in entity.partition("="))
+    if old == "-":
+        return Pair(text, entity)
+    mentions = list(_find(old, text, re.IGNORECASE))
+    swaps = [Edit(*match.span(), _cased(form or entity, match), "entity") for match in mentions]
+    fills = [Edit(*match.span(), new, "fill") for stale, new in changes for match in _find(stale, text)]
+    if not mentions or len(fills) != len(changes):
+        raise SmertiError(f"The case {line!r} doesn't fit its text. Name words that stand there, and a stale one once.")
+    return Pair(text, entity, mentions[0][0], _edited(text, swaps), _edited(text, sorted(swaps + fills)))
+
+
+def _find(words: str, text: str, flags: int = 0) -> Iterator[re.Match[str]]:
+    start, end = r"(?<!\w)" * words[0].isalnum(), r"(?!\w)" * words[-1].isalnum()
+    return re.finditer(start + re.escape(words) + end, text, flags)
+
+
+def _cased(entity: str, old: re.Match[str]) -> str:
+    text = old.string
+    if not old[0][0].isupper():
+        return entity
+    if text.isupper() or not any(word.islower() for word in re.findall(r"\b\w{5,}", text)):
+        return apply_case(entity, "upper" if text.isupper() else "title")
+    return apply_case(entity, "sentence") if re.search(r"(^|[.!?])\W*$", text[: old.start()]) else entity
+
+
+def _edited(text: str, edits: Sequence[Edit]) -> str:
+    """With "a" or "an" as each edit needs."""
+    mended: list[Edit] = []
+    for edit in edits:
+        if article := _ARTICLE.search(text, mended[-1].end if mended else 0, edit.start):
+            mended.append(Edit(*article.span(), f"{article[1]}{indefinite_article(edit.text)[1:]} ", "grammar"))
+        mended.append(edit)
+    return splice(text, mended)
