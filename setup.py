@@ -4,14 +4,16 @@ from setuptools import find_packages, setup
 
 setup(
     name="spacy-smerti",
-    version="0.1.0",
+    version="0.2.0",
     description="Semantic text exchange for spaCy: swap an entity and rewrite the words that depended on it",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_smerti", "spacy_smerti.*"]),
-    package_data={"": ["py.typed", "*.txt", "*.json", "*.html", "*.css", "scripts/*.js"]},
+    package_data={
+        "": ["py.typed", "*.txt", "data/*.txt", "*.safetensors", "*.json", "*.html", "*.css", "scripts/*.js"]
+    },
     install_requires=[
         # Earlier ones import click without requiring it, and today's typer no longer brings it.
         "spacy>=3.8.13,<4",
@@ -29,6 +31,7 @@ setup(
         "nameparser>=3,<4",
         "better-profanity>=0.7,<1",
         "filelock>=3.12",
+        "chardet>=7,<8",
         "lemminflect>=0.2.3,<1",
         "vaderSentiment>=3.3,<4",
         "wordfreq>=3.1.1,<4",
@@ -43,7 +46,18 @@ setup(
         "chat": ["openai>=3,<4"],
         "gpu": ["cupy-cuda13x[ctk]>=14"],
         "ray": ["ray[data]>=2.50,<3", "pyarrow>=17"],
-        "dev": ["accelerate", "build", "fastapi", "hypothesis", "mypy", "playwright", "pytest", "ruff", "uvicorn"],
+        "dev": [
+            "accelerate",
+            "build",
+            "fastapi",
+            "hypothesis",
+            "mypy",
+            "playwright",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+            "uvicorn",
+        ],
     },
     entry_points={
         "console_scripts": ["smerti = spacy_smerti.cli:main"],
@@ -62,12 +76,12 @@ setup(
             "spacy-smerti.MaskedLM.v1 = spacy_smerti.models.architectures:build_masked_lm",
             "spacy-smerti.CausalLM.v1 = spacy_smerti.models.architectures:build_causal_lm",
             "spacy-smerti.ChatServer.v1 = spacy_smerti.models.architectures:build_chat_server",
-            "spacy-smerti.Transformer.v1 = spacy_smerti.models.seq2seq.architectures:build_transformer",
-            "spacy-smerti.RNN.v1 = spacy_smerti.models.seq2seq.architectures:build_rnn",
+            "spacy-smerti.Transformer.v1 = spacy_smerti.papers.infillers.infiller_architectures:build_transformer",
+            "spacy-smerti.RNN.v1 = spacy_smerti.papers.infillers.infiller_architectures:build_rnn",
             "spacy-smerti.MaskAndFill.v1 = spacy_smerti.models.architectures:build_mask_and_fill",
-            "spacy-smerti.ContentGRU.v1 = spacy_smerti.models.gru.architectures:build_content_gru",
-            "spacy-smerti.CrossAlign.v1 = spacy_smerti.models.gru.architectures:build_cross_align",
-            "spacy-smerti.CtrlGen.v1 = spacy_smerti.models.gru.architectures:build_ctrl_gen",
+            "spacy-smerti.ContentGRU.v1 = spacy_smerti.papers.gru.gru_architectures:build_content_gru",
+            "spacy-smerti.CrossAlign.v1 = spacy_smerti.papers.gru.gru_architectures:build_cross_align",
+            "spacy-smerti.CtrlGen.v1 = spacy_smerti.papers.gru.gru_architectures:build_ctrl_gen",
         ],
         "spacy_augmenters": [
             "spacy-smerti.Augmenter.v1 = spacy_smerti.training.augmenter:make_augmenter",

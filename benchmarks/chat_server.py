@@ -16,11 +16,13 @@ import srsly
 
 from spacy_smerti.core.candidates import Request
 from spacy_smerti.core.servers import ServerSettings
-from spacy_smerti.engines.chat.asking import Question
+from spacy_smerti.english.grammar.visible_words import read_texts
+from spacy_smerti.english.words.strings import tidy
 from spacy_smerti.evaluation.metrics.adapt import FAULTS, AdaptCase, score_line
-from spacy_smerti.judges.passages import topics
-from spacy_smerti.lang import grammar_for
 from spacy_smerti.models.chat_server import Answer, ChatServer
+from spacy_smerti.tasks.chat.asking import Question
+from spacy_smerti.tasks.chat.turns import exchange_turns
+from spacy_smerti.tasks.passages import topics
 
 MEASURES = ("adapt", "restraint", *FAULTS, "confident", "right_if_confident")
 
@@ -45,9 +47,9 @@ class RecordedServer(ChatServer):
 
 def chat_for(doc, settings):
     """What the engine would ask, even where it finds no gap and so asks nothing."""
-    lang, exchange = grammar_for("en"), doc._.exchange
-    old, new = topics(Request(lang.read([doc])[0], settings, exchange.entity), exchange.as_candidate())
-    return Question(lang, lang.tidy(doc.text), partial(lang.exchange_turns, old, new)).chat
+    exchange = doc._.exchange
+    old, new = topics(Request(read_texts([doc])[0], settings, exchange.entity), exchange.as_candidate())
+    return Question(tidy(doc.text), partial(exchange_turns, old, new)).chat
 
 
 def main():

@@ -10,8 +10,8 @@ import re
 import sys
 from pathlib import Path
 
+from spacy_smerti.english.grammar.foreign import is_foreign
 from spacy_smerti.files import read_rows
-from spacy_smerti.lang import grammar_for
 
 FOREIGN = Path(__file__).parents[1] / "tests/cases/foreign.jsonl"
 
@@ -39,7 +39,7 @@ def main(paths: list[str]) -> None:
         "Other languages": foreign,
     }
     for name, texts in sets.items():
-        refused = list(filter(grammar_for("en").is_foreign, texts))
+        refused = list(filter(is_foreign, texts))
         print(f"{name}: {len(refused)} of {len(texts)} refused ({len(refused) / len(texts):.2%}), as {refused[:3]}")
 
 

@@ -1,4 +1,4 @@
-"""Write spacy_smerti/lang/en/nouns.txt: what WordNet says of people, groups and things, so that users need no WordNet.
+"""Write english/data/nouns.txt: what WordNet says of people, groups and things, so that users need no WordNet.
 
 python scripts/list_nouns.py
 """
@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_smerti.engines.baselines.wordnet import load_wordnet
-from spacy_smerti.lang.en.lexicon import frequency
+from spacy_smerti.english.words.lexicon import frequency
+from spacy_smerti.papers.stem.wordnet import load_wordnet
 
-TARGET = Path(__file__).parents[1] / "spacy_smerti/lang/en/nouns.txt"
+TARGET = Path(__file__).parents[1] / "spacy_smerti/english/data/nouns.txt"
 # WordNet's lexicographer files, by number.
 ARTIFACTS, PEOPLE, PLACES = 6, 18, (15, 17)
 THINGS = (5, 6, 13, 20, 27)

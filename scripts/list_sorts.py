@@ -1,4 +1,4 @@
-"""Write spacy_smerti/lang/en/sorts.txt: WordNet's tree of nouns, cut down to the first senses of common words.
+"""Write sorts.txt: WordNet's tree of nouns, cut down to the first senses of common words.
 
 python scripts/list_sorts.py
 """
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 from list_nouns import TARGET, licence_lines
 
-from spacy_smerti.engines.baselines.wordnet import load_wordnet
-from spacy_smerti.lang.en.lexicon import frequency
+from spacy_smerti.english.words.lexicon import frequency
+from spacy_smerti.papers.stem.wordnet import load_wordnet
 
 RAREST = 1.5e-7
 N_SENSES = 3
@@ -34,7 +34,7 @@ def main() -> None:
 
     tree = " ".join(spelt(wordnet.synset("entity.n.01"))).replace("( ", "(").replace(" )", ")")
     lines = [*licence_lines(wordnet, "list_sorts.py"), *textwrap.wrap(tree, 1000)]
-    TARGET.with_name("sorts.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    (TARGET.parents[2] / "tasks/exchange/fast/sorts.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ install_english_from_conda() {
         "$python" -c 'import en_core_web_sm'
 }
 
-has_wordnet() { "$python" -c 'from spacy_smerti.engines.baselines.wordnet import find_wordnet; find_wordnet()' 2>/dev/null; }
+has_wordnet() { "$python" -c 'from spacy_smerti.papers.stem.wordnet import find_wordnet; find_wordnet()' 2>/dev/null; }
 
 # Unpacks the package without installing it, so it needs no root. Where apt has no lists, it fetches its own.
 copy_wordnet_from_debian() (

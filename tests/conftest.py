@@ -101,6 +101,8 @@ def tiny_config(tiny_model, tiny_causal_lm):
         "model": copy.deepcopy(masked_lm),
         "writer": causal_lm,
         "judge": copy.deepcopy(causal_lm),
+        # Random weights give no score that means anything.
+        "min_score": 0,
     }
 
 

@@ -11,10 +11,8 @@ import pytest
 
 PACKAGE = "spacy_smerti"
 # From the top. A folder imports from its own layer and those below.
-LAYERS = ["cli", "evaluation training jobs", "files review", "pipeline", "engines", "judges", "models", "lang", "core"]
+LAYERS = ["cli", "evaluation training jobs", "files review", "pipeline", "papers", "tasks", "models", "english", "core"]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
-# Without IN and TO, which are also plain words in capitals.
-PENN_TAG = re.compile(r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|PRP\$?|WP\$?|WRB|[PW]?DT|CC|CD|EX|MD|RP|UH")
 
 
 class Sources:
@@ -35,13 +33,14 @@ class Sources:
                 base = resolve_name("." * node.level + (node.module or ""), self._packages[name])
                 yield from (f"{base}.{a.name}" if f"{base}.{a.name}" in self.trees else base for a in node.names)
 
-    def nodes(self, *, outside=None):
-        modules = ((name, tree) for name, tree in self.trees.items() if folder_of(name) != outside)
-        return ((name, node) for name, tree in modules for node in ast.walk(tree))
+    def nodes(self):
+        return ((name, node) for name, tree in self.trees.items() for node in ast.walk(tree))
 
-    def importers_of(self, pattern, *, outside):
+    def importers_of(self, pattern, *, homes):
         pairs = ((name, other) for name, imports in self.imports.items() for other in sorted(imports))
-        return [f"{a} imports {b}" for a, b in pairs if folder_of(a) != outside and re.match(rf"({pattern})(\.|$)", b)]
+        return [
+            f"{a} imports {b}" for a, b in pairs if folder_of(a) not in homes and re.match(rf"({pattern})(\.|$)", b)
+        ]
 
 
 def folder_of(module):
@@ -71,21 +70,8 @@ def repeated_class_names(sources):
     return [f"{name} is in {' and '.join(modules)}" for name, modules in homes.items() if len(modules) > 1]
 
 
-def english_imports(sources):
-    return sources.importers_of(rf"({PACKAGE}|spacy)\.lang\.en|lemminflect|vaderSentiment", outside="lang")
-
-
-def penn_tags(sources):
-    strings = ((name, node) for name, node in sources.nodes(outside="lang") if isinstance(node, ast.Constant))
-    return [f"{name}:{node.lineno} has {node.value!r}" for name, node in strings if PENN_TAG.fullmatch(str(node.value))]
-
-
-def ascii_tests(sources):
-    return [f"{name}:{n.lineno}" for name, n in sources.nodes(outside="lang") if getattr(n, "attr", "") == "isascii"]
-
-
 def torch_imports(sources):
-    return sources.importers_of("torch|transformers|spacy_transformers", outside="models")
+    return sources.importers_of("torch|transformers|spacy_transformers", homes=("models", "papers"))
 
 
 # Each rule, with a package that breaks it.
@@ -93,10 +79,7 @@ RULES = {
     import_circles: {"core/a.py": "def f():\n    from . import b", "core/b.py": "from .a import f"},
     upward_imports: {"core/a.py": "if TYPE_CHECKING:\n    from ..cli.b import B", "cli/b.py": ""},
     repeated_class_names: {"core/a.py": "class A: ...", "cli/b.py": "class A: ..."},
-    english_imports: {"engines/a.py": "from ..lang.en.text import Text"},
-    penn_tags: {"engines/a.py": "is_verb = tag.startswith('VB')"},
-    ascii_tests: {"models/a.py": "word.isascii()"},
-    torch_imports: {"engines/a.py": "from torch.nn import Module"},
+    torch_imports: {"tasks/a.py": "from torch.nn import Module"},
 }
 
 

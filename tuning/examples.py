@@ -11,21 +11,21 @@ from spacy.util import minibatch
 from spacy_smerti.core.candidates import Candidate, Request
 from spacy_smerti.core.edits import Edit, splice
 from spacy_smerti.core.settings import Settings
-from spacy_smerti.engines.causal_lm.choosing import guess_choices, read_choices, shortlist
-from spacy_smerti.engines.causal_lm.filling import threads_of
-from spacy_smerti.engines.causal_lm.masking import StaleWords
-from spacy_smerti.engines.causal_lm.reading import described_proposals, read_finalists
-from spacy_smerti.engines.common.choices import ranked_choices, swapped
-from spacy_smerti.engines.common.draft import Draft, Fill
-from spacy_smerti.judges.keeping import describe_results
-from spacy_smerti.judges.passages import passages
-from spacy_smerti.judges.places import describe_places
-from spacy_smerti.judges.staleness import find_suspects, read_suspects
-from spacy_smerti.lang import grammar_for
+from spacy_smerti.english.grammar.visible_words import read_texts
+from spacy_smerti.english.words.measuring import is_repairable, stem
 from spacy_smerti.models.space import space_of
+from spacy_smerti.tasks.exchange.cascade.choosing import guess_choices, read_choices, shortlist
+from spacy_smerti.tasks.exchange.cascade.filling import threads_of
+from spacy_smerti.tasks.exchange.cascade.keeping import describe_results
+from spacy_smerti.tasks.exchange.cascade.masking import StaleWords
+from spacy_smerti.tasks.exchange.cascade.places import describe_places
+from spacy_smerti.tasks.exchange.cascade.reading import described_proposals, read_finalists
+from spacy_smerti.tasks.exchange.draft import Draft, Fill
+from spacy_smerti.tasks.exchange.fast.slot_ranking import ranked_choices, swapped
+from spacy_smerti.tasks.exchange.fast.staleness import find_suspects, read_suspects
+from spacy_smerti.tasks.passages import passages
 
 HERE = Path(__file__).parent
-ENGLISH = grammar_for("en")
 
 
 def read(name: str) -> list[dict]:
@@ -33,7 +33,7 @@ def read(name: str) -> list[dict]:
 
 
 def stems(text: str) -> set[str]:
-    return {ENGLISH.stem(word) for word in re.findall(r"\w+", text.lower()) if not ENGLISH.is_repairable(word)}
+    return {stem(word) for word in re.findall(r"\w+", text.lower()) if not is_repairable(word)}
 
 
 class Examples:
@@ -46,7 +46,7 @@ class Examples:
         self.cases = [case for case in cases if case["kind"] != "no_fit"]
 
     def requests(self, cases: list[dict], **settings) -> list[Request]:
-        texts = ENGLISH.read(list(self.nlp.pipe(case["text"] for case in cases)), None, self.nlp.pipe)
+        texts = read_texts(list(self.nlp.pipe(case["text"] for case in cases)), None, self.nlp.pipe)
         return [Request(text, Settings(**settings), case["entity"]) for text, case in zip(texts, cases, strict=True)]
 
     def _choices(self) -> Iterator[list[tuple]]:

@@ -15,7 +15,7 @@ from examples import Examples, read
 from fitting import as_yes_or_no, fit_choice, held_out_accuracy
 from review_examples import ReviewExamples
 
-from spacy_smerti.judges import fitted
+from spacy_smerti.tasks import fitted
 
 EXCHANGE_STAGES = ("slots", "read_slots", "words", "gaps", "outputs")
 STAGES = (*EXCHANGE_STAGES, "opinions", "flips")

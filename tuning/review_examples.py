@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 import spacy
-from examples import ENGLISH, read
+from examples import read
 from spacy.util import minibatch
 
 from spacy_smerti.core.candidates import Request
 from spacy_smerti.core.edits import Edit
 from spacy_smerti.core.settings import Settings
-from spacy_smerti.judges.flips import Flip, describe_flips, read_flips
-from spacy_smerti.judges.opinions import Remark, describe_opinions, remarks_of
+from spacy_smerti.english.grammar.visible_words import read_texts
+from spacy_smerti.tasks.sentiment.by_clause.clause_opinions import Remark, describe_opinions, remarks_of
+from spacy_smerti.tasks.sentiment.by_clause.flips import Flip, describe_flips, read_flips
 
 
 class ReviewExamples:
@@ -22,7 +23,7 @@ class ReviewExamples:
         self.models = pipe.plan(pipe.settings).models
 
     def remarks(self, review: dict) -> list[Remark]:
-        (text,) = ENGLISH.read([self.nlp(review["text"])], None, self.nlp.pipe)
+        (text,) = read_texts([self.nlp(review["text"])], None, self.nlp.pipe)
         return remarks_of(Request(text, Settings(), review["target"]), self.models)
 
     def opinions(self) -> Iterator[list]:

@@ -71,10 +71,10 @@ def _fit(options: Namespace, results: IO[bytes]) -> None:
 
 
 def _pick(options: Namespace, results: IO[bytes]) -> None:
-    from ..engines.baselines.lines import tag_lines
     from ..evaluation.entities import opinion_words, pick_entities
     from ..evaluation.saving import table_format, write_table
     from ..jobs.loading import load_pipeline
+    from ..papers.stem.lines import tag_lines
 
     table_format(options.output)
     if options.output.exists():

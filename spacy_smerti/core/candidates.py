@@ -41,6 +41,8 @@ class Candidate(NamedTuple):
     certainty: float = 1.0
     # With the status "error": what went wrong, for the log or the error handler.
     cause: str = ""
+    # With the status "no_fit": the edits of the best candidate.
+    suggested_edits: Sequence[Edit] = ()
 
     @property
     def all_mentions(self) -> list[Offsets]:

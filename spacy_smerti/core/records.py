@@ -12,8 +12,8 @@ from .results import Exchange, Result, Rewrite, with_spans
 from .swaps import Swap
 from .tokens import exact_span, offsets
 
-# Format 1 has no scores, no swaps and no digest of the text.
-FORMAT = 2
+# Format 1 has no scores, no swaps and no digest of the text. Format 2 has no suggestion.
+FORMAT = 3
 Record = dict[str, Any]
 
 
@@ -37,6 +37,7 @@ def get_exchange(doc: Doc) -> Exchange | None:
         swaps=with_spans(doc, (Swap(*swap) for swap in record.get("swaps", ()))),
         is_named=record.get("is_named", False),
         certainty=record.get("certainty", 1.0),
+        suggested_edits=_edits(record.get("suggestion", ())),
     )
 
 
@@ -56,6 +57,7 @@ def set_exchange(doc: Doc, exchange: Exchange) -> None:
         "swaps": tuple(map(tuple, exchange.as_candidate().swaps)),
         "is_named": exchange.is_named,
         "certainty": float(exchange.certainty),
+        "suggestion": tuple(map(tuple, exchange.suggested_edits)),
     }
 
 
@@ -66,7 +68,8 @@ def get_rewrite(doc: Doc) -> Rewrite | None:
     edits, labels = _edits(record["edits"]), tuple(record["labels"])
     target = list(record["target"]) if isinstance(record["target"], list | tuple) else record["target"]
     attributes = tuple(map(tuple, record.get("attributes", ())))
-    return Rewrite(doc, record["status"], target, edits, labels, record.get("score"), attributes)
+    suggested = _edits(record.get("suggestion", ()))
+    return Rewrite(doc, record["status"], target, edits, labels, record.get("score"), attributes, suggested)
 
 
 def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
@@ -80,6 +83,7 @@ def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
         "labels": tuple(rewrite.labels),
         "score": _plain_score(rewrite),
         "attributes": tuple(map(tuple, rewrite.attributes)),
+        "suggestion": tuple(map(tuple, rewrite.suggested_edits)),
     }
 
 

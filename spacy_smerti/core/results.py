@@ -26,6 +26,7 @@ class Result:
     edits: Sequence[Edit]
     # The chance that a careful reader would keep it; None where nothing was judged.
     score: float | None
+    suggested_edits: Sequence[Edit]
 
     @property
     def goal(self) -> str | None:
@@ -36,6 +37,11 @@ class Result:
     def text(self) -> str:
         """The new text."""
         return splice(self.doc.text, self.edits)
+
+    @property
+    def suggestion(self) -> str | None:
+        """With the status "no_fit", the text that scored best."""
+        return splice(self.doc.text, self.suggested_edits) if self.suggested_edits else None
 
     @property
     def variants(self) -> list[Self]:
@@ -70,6 +76,7 @@ class Exchange(Result):
     # For the score, which a later component may give: see `Candidate`.
     is_named: bool = field(default=False, repr=False)
     certainty: float = field(default=1.0, repr=False)
+    suggested_edits: Sequence[Edit] = field(default=(), repr=False)
 
     @property
     def goal(self) -> str | None:
@@ -136,6 +143,7 @@ class Rewrite(Result):
     score: float | None = None
     # With several, the labels of each, in the target's order.
     attributes: Sequence[Sequence[str]] = field(default=(), repr=False)
+    suggested_edits: Sequence[Edit] = field(default=(), repr=False)
 
     @property
     def goal(self) -> str | None:

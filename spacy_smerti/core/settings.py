@@ -10,11 +10,15 @@ from typing import Any
 from .errors import SmertiError
 from .targets import Target, joined
 
+# "xx" is spaCy's code for a pipeline of no one language.
+LANGUAGES = ("en", "xx")
 PRESETS = ("default", "fast", "paper", "best")
 REWRITE_PRESETS = ("default", "fast", "best")
 PROTECT_KEYS = ("words", "ents", "spans")
 MAX_ENTITY_LENGTH = 200
 MAX_VARIANTS = 100
+# From this score on, a result is likelier right than wrong.
+TRUSTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,12 @@ class Settings:
     seed: int = 0
     protect: Mapping[str, Any] | None = None
     target: Target | None = None
-    min_score: float = 0.0
+    # None stands for TRUSTED where results are scored anyway, and asks for no score elsewhere.
+    min_score: float | None = None
+
+    @property
+    def least_score(self) -> float:
+        return TRUSTED if self.min_score is None else self.min_score
 
     @property
     def named_words(self) -> str:
@@ -39,7 +48,7 @@ class Settings:
             check_words(name, getattr(self, name))
         check_words("target", joined(self.target))
         check_number("mask_rate", self.mask_rate, Real, 0, 1)
-        check_number("min_score", self.min_score, Real, 0, 1)
+        check_number("min_score", self.least_score, Real, 0, 1)
         if self.similarity_threshold is not None:
             check_number("similarity_threshold", self.similarity_threshold, Real, -1, 1)
         check_number("n_variants", self.n_variants, Integral, 1, MAX_VARIANTS)

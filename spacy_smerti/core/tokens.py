@@ -10,6 +10,12 @@ from .edits import Offsets
 # For plain strings, where there is no tokenizer: a word, and a word or a mark.
 WORD = re.compile(r"\w+(?:['’]\w+)*")
 TOKEN = re.compile(rf"{WORD.pattern}|\S")
+# The small words at a span's edges, which aligning labels has to know with no dictionary loaded.
+ARTICLES = frozenset(["a", "an", "the"])
+POSSESSIVES = frozenset(["my", "your", "his", "her", "its", "our", "their"])
+_POINTERS = ["this", "that", "these", "those", "some", "any", "each", "every", "another", "several", "many", "both"]
+DETERMINERS = ARTICLES | POSSESSIVES | frozenset(_POINTERS)
+POSSESSIVE_ENDINGS = frozenset(["'s", "’s", "'", "’"])
 
 
 def is_word(text: str) -> bool:

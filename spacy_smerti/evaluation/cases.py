@@ -11,10 +11,11 @@ from typing import Any
 
 from ..core.errors import SmertiError
 from ..core.settings import Settings
+from ..english.words.measuring import normalise, possible_lemmas
 from ..files import Row, read_rows
 from ..files.rows import blaming, is_missing
 from ..training.sources import Record
-from .texts import WORD, grammar
+from .texts import WORD
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -99,8 +100,8 @@ def _draw_lines(entity: str, records: Sequence[Record], number: int, generator: 
 
 def _suits(text: str, entity: str) -> bool:
     """The line is long enough, and lacks the entity in any of its forms."""
-    wanted = [*map(grammar().possible_lemmas, WORD.findall(grammar().normalise(entity)))]
-    words = [*map(grammar().possible_lemmas, WORD.findall(grammar().normalise(text)))]
+    wanted = [*map(possible_lemmas, WORD.findall(normalise(entity)))]
+    words = [*map(possible_lemmas, WORD.findall(normalise(text)))]
     starts = range(len(words) - len(wanted) + 1)
     has_entity = any(all(forms & words[start + i] for i, forms in enumerate(wanted)) for start in starts)
     return len(_TOKEN.findall(text)) >= MIN_TOKENS and not has_entity

@@ -9,9 +9,10 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ..core.errors import SmertiError
-from ..engines.baselines.lines import Line, commonest_kinds, words_of
+from ..english.words.lexicon import frequency, valence
+from ..english.words.measuring import entity_phrases, spoils_entity
+from ..papers.stem.lines import Line, commonest_kinds, words_of
 from ..training.open_corpora import FOLDER
-from .texts import grammar
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -32,7 +33,7 @@ def pick_entities(
     counts: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for line in lines:
         for run in line:
-            for kind, words in grammar().entity_phrases(run):
+            for kind, words in entity_phrases(run):
                 if len(words) > 1 or usual_kinds[words[0].lower] == kind:
                     counts[kind, len(words) > 1][" ".join(word.lower for word in words)] += 1
     total = sum(len(run) for line in lines for run in line)
@@ -49,14 +50,14 @@ def pick_entities(
 def _is_usable(entity: str, kind: str, usual_kinds: dict[str, str], is_opinion: Callable[[str], bool]) -> bool:
     words = entity.split()
     may_not_opine = [word for word in words if kind != "noun" or usual_kinds[word] != "noun"]
-    if any(map(is_opinion, may_not_opine)) or any(map(grammar().spoils_entity, words)):
+    if any(map(is_opinion, may_not_opine)) or any(map(spoils_entity, words)):
         return False
-    return len(entity) > 2 and min(map(grammar().frequency, words)) <= MAX_FREQUENCY
+    return len(entity) > 2 and min(map(frequency, words)) <= MAX_FREQUENCY
 
 
 def _strength(word: str, share: float) -> float:
     """The paper's authors judged "strong meaning" by eye. Here it is being far more frequent than in English."""
-    return share * math.log(share / grammar().frequency(word))
+    return share * math.log(share / frequency(word))
 
 
 def opinion_words(path: Path | None) -> Callable[[str], bool]:
@@ -67,7 +68,7 @@ def opinion_words(path: Path | None) -> Callable[[str], bool]:
             "`spacy project assets --extra` fetches it.",
             LEXICON,
         )
-        return lambda word: bool(grammar().valence(word))
+        return lambda word: bool(valence(word))
     path = path or LEXICON
     try:
         if path.suffix == ".zip":

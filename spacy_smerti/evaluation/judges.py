@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..core.errors import SmertiError
+from ..english.words.measuring import space_tokens
 from ..files.formats import format_from_name
 from ..files.rows import parse_label
 from ..training.labels import read_labelled
 from .saving import digest
-from .texts import grammar
 
 FLUENCY = "openai-community/gpt2"
 CONTENT = "sentence-transformers/all-mpnet-base-v2"
@@ -67,7 +67,7 @@ class AttributeJudge:
 
     def classify(self, texts: Sequence[str]) -> list[str]:
         if self._examples:
-            return self._fitted.predict(list(map(grammar().space_tokens, texts))).tolist()
+            return self._fitted.predict(list(map(space_tokens, texts))).tolist()
         return [self.labels[index] for index in self._pretrained.classes(texts)]
 
     @cached_property
@@ -80,9 +80,7 @@ class AttributeJudge:
         regression = LogisticRegression(C=INVERSE_REGULARISATION, max_iter=MAX_ITERATIONS)
         texts, labels = zip(*self._examples, strict=True)
         try:
-            return Pipeline([("features", features), ("regression", regression)]).fit(
-                map(grammar().space_tokens, texts), labels
-            )
+            return Pipeline([("features", features), ("regression", regression)]).fit(map(space_tokens, texts), labels)
         except ValueError as error:
             raise SmertiError(f"No word is in two texts of {self.name}, so it makes no judge. Give more.") from error
 

@@ -13,7 +13,6 @@ from ..core.diffing import diff_edits
 from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
 from ..core.settings import PRESETS
-from ..engines.rewriters import GRUS
 from ..files import Row, parse_number, read_rows
 from ..files.rows import blaming, is_missing, parse_label
 from ..jobs.driver import Driver
@@ -21,6 +20,7 @@ from ..jobs.labels import is_known, read_label
 from ..jobs.loading import DEFAULT_PIPELINE, load_pipeline, only_rewriter
 from ..jobs.task import Task
 from ..jobs.task_kinds import Order, Outcome, TaskKind
+from ..pipeline.rewriters import GRUS
 from .metrics.exchange import has_entity
 from .tasks.base import EvaluationTask, Output
 

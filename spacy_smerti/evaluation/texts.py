@@ -1,19 +1,13 @@
-"""The texts that are measured: their language, and one case and spacing for all."""
+"""The texts that are measured: one case and spacing for all."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
 from ..core.errors import SmertiError
-from ..lang import grammar_for
+from ..english.words.measuring import normalise
 
-# That of the default judges.
-LANGUAGE = "en"
 WORD = re.compile(r"\w+(?:['’]\w+)?")
-
-
-def grammar() -> Any:
-    return grammar_for(LANGUAGE)
 
 
 def check_columns(*columns: Sequence[Any]) -> None:
@@ -23,4 +17,4 @@ def check_columns(*columns: Sequence[Any]) -> None:
 
 def normalised(*columns: Sequence[str]) -> list[list[str]]:
     check_columns(*columns)
-    return [list(map(grammar().normalise, column)) for column in columns]
+    return [list(map(normalise, column)) for column in columns]

@@ -60,7 +60,7 @@ class Augmenting(Task):
     def _version(self, gold: Doc, order: Order, result: Outcome) -> Outcome:
         if result.status != "ok":
             return result._replace(is_dropped=True)
-        new_gold = labelled_version(gold, order, result.edits, self.versions.pool.lang)
+        new_gold = labelled_version(gold, order, result.edits)
         if new_gold is None:
             return result._replace(status="bad_label", is_dropped=True)
         goal = ", ".join(dict.fromkeys(swap["new"] for swap in order.settings["swaps"]))

@@ -12,11 +12,10 @@ from spacy.tokens import Doc, Span
 from ..core.errors import SmertiError
 from ..core.settings import MAX_ENTITY_LENGTH
 from ..core.swaps import read_swaps
+from ..english.grammar.phrase_forms import form_of_phrase
 from ..files import read_docs, read_rows
 from ..files.rows import blaming, is_missing, is_unset
-from ..lang import grammar_for
-from ..lang.types import Grammar
-from .loading import language_of
+from .loading import check_language
 
 logger = logging.getLogger(__name__)
 
@@ -65,10 +64,9 @@ class EntityPool:
     """A corpus's entity goes only to texts of the categories that it came from, so that those stay true."""
 
     def __init__(
-        self, entries: Iterable[tuple[Replacement, tuple[str, ...], tuple[str, ...]]], code: str, *, by_category: bool
+        self, entries: Iterable[tuple[Replacement, tuple[str, ...], tuple[str, ...]]], *, by_category: bool
     ) -> None:
-        """`code` is that of the pipeline's language."""
-        self._code, self._by_category = code, by_category
+        self._by_category = by_category
         distinct: dict[tuple, dict[str, Replacement]] = defaultdict(dict)
         for entry, labels, categories in entries:
             own, folded = distinct[self._key(entry.entity, labels, categories)], entry.entity.casefold()
@@ -77,10 +75,6 @@ class EntityPool:
         self.groups = {key: sorted(distinct[key].values()) for key in sorted(distinct)}
         self.labels = {label for labels, *_ in self.groups for label in labels}
 
-    @property
-    def lang(self) -> Grammar:
-        return grammar_for(self._code)
-
     def sample(self, site: Replaceable, count: int, rng: random.Random) -> list[Replacement]:
         """Up to `count` distinct entities with the site's labels and form. Its own words may be among them."""
         categories = _categories(site.span.doc) if self._by_category else ()
@@ -88,7 +82,7 @@ class EntityPool:
         return rng.sample(group, min(count, len(group)))
 
     def _key(self, entity: str, labels: tuple[str, ...], categories: tuple[str, ...]) -> tuple:
-        return labels, categories, tuple(sorted(self.lang.form_of_phrase(entity)))
+        return labels, categories, tuple(sorted(form_of_phrase(entity)))
 
 
 def _categories(gold: Doc) -> tuple[str, ...]:
@@ -96,18 +90,18 @@ def _categories(gold: Doc) -> tuple[str, ...]:
 
 
 def make_pool(corpus: str | Path, entities_file: str | Path | None, pipeline: str | None) -> EntityPool:
-    code = language_of(pipeline)
+    check_language(pipeline)
     entries = (
         (Replacement(" ".join(site.span.text.split())), site.labels, _categories(gold))
         for gold in read_docs(corpus)
         for site in find_sites(gold)
     )
-    own = EntityPool(entries, code, by_category=True)
+    own = EntityPool(entries, by_category=True)
     if not own.labels:
         raise SmertiError(f"{corpus} has no labelled entity or span to replace. Set doc.ents or doc.spans in its Docs.")
     if entities_file is None:
         return own
-    pool = EntityPool(_read_entries(entities_file), code, by_category=False)
+    pool = EntityPool(_read_entries(entities_file), by_category=False)
     fix = f"The labels of {corpus} are: {', '.join(sorted(own.labels))}."
     if pool.labels.isdisjoint(own.labels):
         raise SmertiError(f"{entities_file} has no entity with a label of the corpus. {fix}")

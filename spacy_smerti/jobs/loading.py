@@ -8,7 +8,7 @@ from thinc.api import require_gpu
 
 from ..core.errors import SmertiError
 from ..core.servers import ServerSettings
-from ..lang import FOLDERS
+from ..core.settings import LANGUAGES
 from ..models.chat_server import ChatServer
 from ..models.devices import current_device, raise_if_device_failed
 from ..pipeline.defaults import CAUSAL_LM
@@ -47,12 +47,11 @@ def load_pipeline(name: str | None, gpu_id: int | None, **options: Any) -> Langu
         ) from error
 
 
-def language_of(name: str | None) -> str:
-    """The code of a pipeline's language. Without its components, it loads at once."""
+def check_language(name: str | None) -> None:
+    """Without its components, a pipeline loads at once."""
     code = str(load_pipeline(name, None, config={"nlp": {"pipeline": [], "disabled": []}}).lang)
-    if code not in FOLDERS:
+    if code not in LANGUAGES:
         raise SmertiError(f"Only English is handled, and the pipeline {name!r} is {code!r}. Give an English one.")
-    return code
 
 
 def find_pipes(nlp: Language, kind: TaskKind) -> dict[str, Any]:

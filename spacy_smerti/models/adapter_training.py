@@ -22,7 +22,7 @@ class Lesson(NamedTuple):
     stale: Sequence[tuple[int, Sequence[str]]] = ()
 
 
-class Losses(NamedTuple):
+class LessonLosses(NamedTuple):
     writing: float
     marking: float
 
@@ -36,7 +36,7 @@ class Trainer:
         self._trained = [tensor.requires_grad_() for tensor in adapter.tensors.values()]
         self.optimizer = torch.optim.AdamW(self._trained, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
 
-    def step(self, texts: Sequence[Sequence[Lesson]], rate: float) -> Losses:
+    def step(self, texts: Sequence[Sequence[Lesson]], rate: float) -> LessonLosses:
         """One update on the lessons of some texts. Gives the losses before it, for a lesson on average."""
         count, total = sum(map(len, texts)), torch.zeros(2)
         for lessons in texts:
@@ -47,7 +47,7 @@ class Trainer:
         self.optimizer.param_groups[0]["lr"] = rate
         self.optimizer.step()
         self.optimizer.zero_grad()
-        return Losses(*total.tolist())
+        return LessonLosses(*total.tolist())
 
     def losses(self, lessons: Sequence[Lesson]) -> Tensor:
         row = _Row(self._weights)

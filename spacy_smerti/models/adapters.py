@@ -13,7 +13,9 @@ from transformers.pytorch_utils import Conv1D
 
 from .int8 import Int8Linear
 
-RANK, SCALE = 8, 2.0
+RANK = 8
+# They set how fast the updates and the head learn, at one rate for both.
+SCALE, HEAD_SCALE = 2.0, 0.25
 # The lowest layers get none, which spares training their backward pass.
 FROZEN_SHARE = 0.25
 
@@ -52,7 +54,7 @@ class Adapter:
         return self
 
     def stale_odds(self, states: Tensor) -> Tensor:
-        return states @ self.tensors["head.weight"] / states.shape[-1] ** 0.5 + self.tensors["head.bias"]
+        return states @ self.tensors["head.weight"] * HEAD_SCALE + self.tensors["head.bias"]
 
 
 @contextmanager

@@ -5,9 +5,10 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.tokens import WORD
+from ..english.words.strings import is_content_word, tidy
 
 if TYPE_CHECKING:
-    from ..lang.types import Grammar
+    pass
 
 
 class Exercise(NamedTuple):
@@ -27,16 +28,16 @@ class Masking(NamedTuple):
     # Make one gap of neighbouring words, so that the model learns how long a fill should be.
     merge: bool = True
 
-    def draw(self, texts: Iterable[tuple[str, Random]], lang: "Grammar") -> list[Exercise]:
+    def draw(self, texts: Iterable[tuple[str, Random]]) -> list[Exercise]:
         """An exercise for each text that has a word to hide."""
-        exercises = (self._draw(lang.tidy(text), draws, lang) for text, draws in texts)
+        exercises = (self._draw(tidy(text), draws) for text, draws in texts)
         return [exercise for exercise in exercises if exercise.answers]
 
-    def _draw(self, text: str, draws: Random, lang: "Grammar") -> Exercise:
+    def _draw(self, text: str, draws: Random) -> Exercise:
         words = list(WORD.finditer(text))
         count = max(1, round(draws.choice(self.rates) * len(words)))
         if self.content_only:
-            words = [word for word in words if lang.is_content_word(word[0])]
+            words = [word for word in words if is_content_word(word[0])]
         pieces: list[str] = []
         answers: list[str] = []
         reached = 0

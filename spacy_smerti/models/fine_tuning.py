@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..core.tokens import WORD
-from ..lang.types import Grammar
+from ..english.words.strings import is_content_word, with_topic
 from .batching import padded_batches
 from .exercises import Exercise
 from .learning import training_mode
@@ -23,9 +23,9 @@ HEADED_SHARE = 0.5
 MAX_TOPIC_WORDS = 24
 
 
-def learn(weights: MaskedLMWeights, exercises: Sequence[Exercise], dropout: float, lang: Grammar) -> float:
+def learn(weights: MaskedLMWeights, exercises: Sequence[Exercise], dropout: float) -> float:
     # Drawn from the generator that [training] seed seeds.
-    headed = [_name_topic(weights, each, lang) if random.random() < HEADED_SHARE else each for each in exercises]
+    headed = [_name_topic(weights, each) if random.random() < HEADED_SHARE else each for each in exercises]
     rows, answers = _encode(weights, headed)
     subwords = sum(len(word) for words in answers for word in words)
     total = 0.0
@@ -52,18 +52,18 @@ def assess(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> list[Mark
     return [mark for row in marks for mark in row]
 
 
-def _name_topic(weights: MaskedLMWeights, exercise: Exercise, lang: Grammar) -> Exercise:
+def _name_topic(weights: MaskedLMWeights, exercise: Exercise) -> Exercise:
     """In use, a text is headed by its new entity, and the gaps are the words that go with that. So here it is headed
     by the word in sight that is most like a hidden one, and the model learns to heed the heading.
     """
-    shown = [word for piece in exercise.pieces for word in WORD.findall(piece) if lang.is_content_word(word)]
+    shown = [word for piece in exercise.pieces for word in WORD.findall(piece) if is_content_word(word)]
     answers = exercise.answers[:MAX_TOPIC_WORDS]
     hidden = {answer.lower() for answer in exercise.answers}
     pairs = [(word, answer) for word in shown[:MAX_TOPIC_WORDS] if word.lower() not in hidden for answer in answers]
     if not pairs:
         return exercise
-    _, (topic, _) = max(zip(weights.likeness(pairs, lang), pairs, strict=True))
-    return exercise._replace(pieces=[lang.with_topic(topic, exercise.pieces[0]), *exercise.pieces[1:]])
+    _, (topic, _) = max(zip(weights.likeness(pairs), pairs, strict=True))
+    return exercise._replace(pieces=[with_topic(topic, exercise.pieces[0]), *exercise.pieces[1:]])
 
 
 def _encode(weights: MaskedLMWeights, exercises: Sequence[Exercise]) -> tuple[list[list[int]], list[list[list[int]]]]:

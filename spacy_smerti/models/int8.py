@@ -79,7 +79,7 @@ class _Product(torch.autograd.Function):
         return layer.multiply(inputs)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         if gradient.shape[-1] % BLOCK:
             return gradient @ context.layer.weight.float(), None
         return context.layer.multiply(gradient, is_backward=True), None

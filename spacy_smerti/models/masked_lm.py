@@ -32,7 +32,7 @@ class MaskedLM(SavedAsFolder, TrainableModel):
         self.weights.network.eval()
 
     def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
-        weights, known = self.weights, self.weights.whole_words(self.lang)
+        weights, known = self.weights, self.weights.whole_words()
         texts = [[piece.rstrip(" ") for piece in cloze.pieces] for cloze in clozes]
         rows = [weights.row(pieces) for pieces in weights.encode_parts(texts)]
         results: list[list[Guesses]] = [[] for _ in clozes]
@@ -78,13 +78,13 @@ class MaskedLM(SavedAsFolder, TrainableModel):
         return totals
 
     def likeness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return self.weights.likeness(pairs, self.lang)
+        return self.weights.likeness(pairs)
 
     def start_training(self, texts: Iterable[str]) -> None:
         self._upper_layers.weights()
 
     def learn(self, exercises: Sequence[Exercise], dropout: float) -> float:
-        return fine_tuning.learn(self._upper_layers.weights(), exercises, dropout, self.lang)
+        return fine_tuning.learn(self._upper_layers.weights(), exercises, dropout)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         self._upper_layers.step(optimizer)

@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import embedding_bag, normalize
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-from ..lang.types import Grammar
+from ..english.words.strings import is_in_alphabet
 from . import subwords
 from .batching import padded_batches
 
@@ -51,25 +51,25 @@ class MaskedLMWeights:
         last.register_forward_hook(_keep_masked_states)
         self.is_uncased = self.tokenizer.tokenize(" The") == self.tokenizer.tokenize(" the")
         self._marks_start = subwords.marks_start(self.tokenizer)
-        self._whole_words: dict[type, WholeWords] = {}
+        self._whole_words: WholeWords | None = None
 
-    def whole_words(self, lang: Grammar) -> WholeWords:
-        if type(lang) not in self._whole_words:
+    def whole_words(self) -> WholeWords:
+        if self._whole_words is None:
             vocabulary = self.tokenizer.get_vocab()
             marker = self.tokenizer.tokenize(" the")[0].removesuffix("the")
             spaced = sorted((n, piece[len(marker) :]) for piece, n in vocabulary.items() if piece.startswith(marker))
-            words = {word: index for index, word in spaced if lang.is_in_alphabet(word)}
+            words = {word: index for index, word in spaced if is_in_alphabet(word)}
             spaced_ids = torch.tensor(list(words.values()))
-            self._whole_words[type(lang)] = WholeWords(
+            self._whole_words = WholeWords(
                 list(words),
                 {word: column for column, word in enumerate(words)},
                 spaced_ids,
                 torch.tensor([vocabulary.get(word, index) for word, index in words.items()]),
                 self.network.get_input_embeddings().weight.detach()[spaced_ids[::8]].mean(0),
             )
-        return self._whole_words[type(lang)]
+        return self._whole_words
 
-    def likeness(self, pairs: Sequence[tuple[str, str]], lang: Grammar) -> list[float]:
+    def likeness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The cosine of each pair of words, a word of several subwords taking their mean.
 
         The model's own word vectors tell things of one sort from things merely related.
@@ -81,7 +81,7 @@ class MaskedLMWeights:
         encoded = self.encode([f" {word}" for word in words])
         ids = torch.tensor([index for ids in encoded for index in ids], device=table.device, dtype=torch.long)
         starts = torch.tensor([0, *map(len, encoded[:-1])], device=table.device).cumsum(0)
-        vectors = normalize(embedding_bag(ids, table, starts) - self.whole_words(lang).centre.to(table.device))
+        vectors = normalize(embedding_bag(ids, table, starts) - self.whole_words().centre.to(table.device))
         firsts, seconds = ([words[pair[side]] for pair in pairs] for side in (0, 1))
         return (vectors[firsts] * vectors[seconds]).sum(1).tolist()
 

@@ -1,15 +1,11 @@
 """The base of the trainable models, and what the pipeline asks of an infiller, whichever kind it is."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from thinc.api import Model, Optimizer
 
-from ..lang import grammar_for
 from .exercises import Exercise, Masking
-
-if TYPE_CHECKING:
-    from ..lang.types import Grammar
 
 # For one gap: the words or phrases that could fill it, likeliest first, with their log probabilities.
 Guesses = dict[str, float]
@@ -46,11 +42,6 @@ class TrainableModel(Model):
 
     def __init__(self, name: str, **kwargs: Any) -> None:
         super().__init__(name, _forward, **kwargs)
-
-    @property
-    def lang(self) -> "Grammar":
-        """That of the pipeline whose component holds the model."""
-        return grammar_for(self.attrs.get("lang", "xx"))
 
     def load(self) -> None:
         """Make the weights ready, or raise a `SmertiError` that says why they can't be."""

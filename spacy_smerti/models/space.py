@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary, proxy
 import numpy
 
 from ..core.drafts import drafted
-from ..lang import grammar_for
-from ..lang.types import Grammar
+from ..english.words.lexicon import common_words
+from ..english.words.wordlists import BLAME, PRAISE
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -30,15 +30,15 @@ def space_of(encoder: Any) -> "WordSpace":
     weights = encoder.load()
     if weights not in _SPACES:
         # A strong reference would keep the weights, and so this entry, alive for ever.
-        _SPACES[weights] = WordSpace(proxy(weights), grammar_for(encoder.attrs.get("lang", "xx")))
+        _SPACES[weights] = WordSpace(proxy(weights))
     return _SPACES[weights]
 
 
 class WordSpace:
     """A table for common words, cached on disk, and a bounded memory for everything else."""
 
-    def __init__(self, encoder: Any, lang: Grammar) -> None:
-        self.encoder, self.lang = encoder, lang
+    def __init__(self, encoder: Any) -> None:
+        self.encoder = encoder
         self.words, table = self._read_or_build_table()
         self._centre = table[:N_CENTRAL_WORDS].mean(0)
         self.table = self._centred(table)
@@ -54,7 +54,7 @@ class WordSpace:
     @cached_property
     def sentiment_axis(self) -> numpy.ndarray:
         """Points from words of blame to words of praise."""
-        axis = self.vectors(sorted(self.lang.PRAISE)).mean(0) - self.vectors(sorted(self.lang.BLAME)).mean(0)
+        axis = self.vectors(sorted(PRAISE)).mean(0) - self.vectors(sorted(BLAME)).mean(0)
         return axis / numpy.linalg.norm(axis)
 
     def prepare(self, texts: Iterable[str]) -> None:
@@ -91,7 +91,7 @@ class WordSpace:
                 return stored["words"].tolist(), stored["table"]
         except Exception as error:
             logger.info("Encoding common words, once, as %s can't be read: %s", path, error)
-        words = self.lang.common_words()
+        words = common_words()
         table = self.encoder.embed(words)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

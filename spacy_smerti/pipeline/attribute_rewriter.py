@@ -12,7 +12,7 @@ from ..core.edits import compose
 from ..core.results import Rewrite
 from ..core.settings import Settings
 from ..core.targets import Target, find_values
-from ..lang import grammar_for
+from ..tasks.tense import TENSES
 from .classifying import SCORE_WEIGHTS, Classifying
 from .defaults import CAUSAL_LM, MASK_AND_FILL, Protect, default_settings
 from .hosts import tag_and_parse
@@ -21,7 +21,7 @@ from .plans import Plan, RewritePlanner, reader_of
 from .trainable import TrainableComponent
 
 if TYPE_CHECKING:
-    from ..lang.types import Source
+    from ..english.grammar.text import Text
 
 # The places in `AttributeRewriter.attributes`.
 LEARNT, TENSE = 0, 1
@@ -41,8 +41,7 @@ class AttributeRewriter(TrainableComponent):
     @property
     def attributes(self) -> tuple[tuple[str, ...], ...]:
         """The values of each attribute that it knows: the model's, and tense unless the model has learnt that."""
-        tenses = grammar_for(str(self.nlp.lang)).TENSES
-        return (self.labels,) if any(label.casefold() in tenses for label in self.labels) else (self.labels, tenses)
+        return (self.labels,) if any(label.casefold() in TENSES for label in self.labels) else (self.labels, TENSES)
 
     @property
     def target(self) -> Target | None:
@@ -79,20 +78,22 @@ class AttributeRewriter(TrainableComponent):
             results[n] = _in_tense(results[n], text, values[n][TENSE], settings)
         return results
 
-    def _read_results(self, results: Sequence[Rewrite], settings: Settings) -> list["Source"]:
+    def _read_results(self, results: Sequence[Rewrite], settings: Settings) -> list["Text"]:
         """Their new texts, parsed. What was protected in the input is protected there."""
+        from ..tasks.tense.retensing import retag_verbs
+
         nlp = self._hosts.of(results[0].doc) if results else self.nlp
         inputs = self._read([result.doc for result in results], settings.protect)
         changed = iter(self._read(list(tag_and_parse(nlp, (nlp.make_doc(r.text) for r in results if r.edits)))))
         texts = [next(changed) if result.edits else text for result, text in zip(results, inputs, strict=True)]
         for result, old, new in zip(results, inputs, texts, strict=True):
             new.fixed = old.fixed.after(result.edits)
-            new.lang.retag_verbs(old, result.edits, new)
+            retag_verbs(old, result.edits, new)
         return texts
 
 
-def _in_tense(so_far: Rewrite, text: "Source", tense: str, settings: Settings) -> Rewrite:
-    from ..engines.tense import retense
+def _in_tense(so_far: Rewrite, text: "Text", tense: str, settings: Settings) -> Rewrite:
+    from ..tasks.tense.tense_engine import retense
 
     candidate, chance = retense(text, tense)
     if candidate.status != "ok":
@@ -102,9 +103,10 @@ def _in_tense(so_far: Rewrite, text: "Source", tense: str, settings: Settings) -
         score = None if so_far.score is None else so_far.score * chance
     else:
         score = chance if settings.preset != "fast" or settings.min_score else None
-    if score is not None and score < settings.min_score:
-        return replace(so_far, status="no_fit", edits=(), score=score)
-    return replace(so_far, status="ok", edits=compose(so_far.doc.text, so_far.edits, candidate.edits), score=score)
+    edits = compose(so_far.doc.text, so_far.edits, candidate.edits)
+    if score is not None and score < settings.least_score:
+        return replace(so_far, status="no_fit", edits=(), score=score, suggested_edits=edits)
+    return replace(so_far, status="ok", edits=edits, score=score)
 
 
 @Language.factory(
@@ -126,7 +128,7 @@ def make_attribute_rewriter(
     target: str | list[str] | None,
     protect: Protect,
     preset: str,
-    min_score: float,
+    min_score: float | None,
     engine: Any,
     writer: Model,
     judge: Any,

@@ -11,7 +11,7 @@ from .kinds import EXCHANGE
 from .plans import plan_baseline
 
 if TYPE_CHECKING:
-    from ..engines.baselines.method import Method
+    from ..papers.stem.stem_method import Method
 
 BASELINES = ("nwn_stem", "gwn_stem", "w2v_stem")
 
@@ -24,7 +24,7 @@ class Baseline(Component):
 
     def fit(self, texts: Iterable[str], *, seed: int = 0) -> None:
         """Learn from a corpus, which the pipeline's own tagger tags."""
-        from ..engines.baselines.lines import tag_lines
+        from ..papers.stem.lines import tag_lines
 
         self.method.fit(list(tag_lines(self.nlp, texts)), seed)
 
@@ -46,7 +46,7 @@ def make_nwn_stem(
     stand_ins: dict[str, str],
     scorer: Callable | None,
 ) -> Baseline:
-    from ..engines.baselines.wordnet_stem import WordNetStem
+    from ..papers.stem.wordnet_stem import WordNetStem
 
     method = WordNetStem(general=False, stand_ins=stand_ins)
     return Baseline(nlp, name, method, scorer, entity=entity, mask_rate=mask_rate, protect=protect)
@@ -62,7 +62,7 @@ def make_gwn_stem(
     stand_ins: dict[str, str],
     scorer: Callable | None,
 ) -> Baseline:
-    from ..engines.baselines.wordnet_stem import WordNetStem
+    from ..papers.stem.wordnet_stem import WordNetStem
 
     method = WordNetStem(general=True, stand_ins=stand_ins)
     return Baseline(nlp, name, method, scorer, entity=entity, mask_rate=mask_rate, protect=protect)
@@ -77,6 +77,6 @@ def make_w2v_stem(
     protect: dict[str, list[str]] | None,
     scorer: Callable | None,
 ) -> Baseline:
-    from ..engines.baselines.w2v_stem import Word2VecStem
+    from ..papers.stem.w2v_stem import Word2VecStem
 
     return Baseline(nlp, name, Word2VecStem(), scorer, entity=entity, mask_rate=mask_rate, protect=protect)

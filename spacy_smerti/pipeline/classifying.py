@@ -12,6 +12,7 @@ from ..core.candidates import Request
 from ..core.edits import splice
 from ..core.errors import SmertiError
 from ..core.tokens import WORD
+from ..english.words.strings import tidy
 from ..models.attributes.protocol import Labelled
 
 SCORE_WEIGHTS = {"rewrite_score": 1.0, "attribute_acc": 0.0, "rewrite_turned": 0.0, "rewrite_kept": 0.0}
@@ -27,22 +28,22 @@ class Classifying:
             # `nlp.initialize()`, called for another component's sake, leaves a model that is ready as it is.
             return
         examples = _checked(corpus.labelled() if corpus else _labelled(get_examples()))
-        pipe.model.start_training(Labelled(pipe.model.lang.tidy(text).strip(), label) for text, label in examples)
+        pipe.model.start_training(Labelled(tidy(text).strip(), label) for text, label in examples)
 
     def learn(self, pipe: Any, examples: Sequence[Example], dropout: float) -> float:
-        tidy = pipe.model.lang.tidy
         batch = [Labelled(tidy(text).strip(), pipe.check_target(label)) for text, label in _labelled(examples)]
         return pipe.model.learn(batch, dropout) if batch else 0.0
 
     def assess(self, pipe: Any, examples: Iterable[Example]) -> dict[str, float | None]:
-        from ..engines.whole_texts import classify_texts
-        from ..judges.ranking import select
+        from ..english.grammar.visible_words import read_texts
+        from ..tasks.ranking import select
+        from ..tasks.sentiment.whole_texts import classify_texts
 
         labels = pipe.labels
         known = [(e.predicted, labels.index(label)) for e in examples if (label := _label_of(e)) in labels]
         if not known:
             return dict.fromkeys(SCORE_WEIGHTS)
-        texts = pipe.model.lang.read([doc for doc, _ in known])
+        texts = read_texts([doc for doc, _ in known])
         verdicts = classify_texts(pipe.model, [(text, []) for text in texts]).argmax(1)
         accuracy = fmean(verdict == label for verdict, (_, label) in zip(verdicts, known, strict=True))
         # Each of the other labels in turn.

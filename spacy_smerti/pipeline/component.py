@@ -15,17 +15,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
-from thinc.api import Model
 
 from ..core.candidates import Candidate, Request
 from ..core.errors import BackendError, SmertiError
 from ..core.extensions import requested_settings
 from ..core.locking import MODEL_LOCK
 from ..core.results import Result
-from ..core.settings import Settings
+from ..core.settings import LANGUAGES, Settings
 from ..core.swaps import read_swaps
 from ..core.targets import joined
-from ..lang import FOLDERS, grammar_for
 from ..models.devices import raise_if_device_failed
 from . import storage
 from .hosts import Hosts, tag_and_parse
@@ -33,7 +31,7 @@ from .kinds import ResultKind
 from .plans import CAUSAL_BLOCKS, Plan, Planner
 
 if TYPE_CHECKING:
-    from ..lang.types import Source
+    from ..english.grammar.text import Text
 
 logger = logging.getLogger("spacy_smerti")
 
@@ -68,13 +66,11 @@ class Component(Pipe):
         models: dict[str, Any],
         settings: dict[str, Any],
     ) -> None:
-        if nlp.lang not in FOLDERS:
+        if nlp.lang not in LANGUAGES:
             raise SmertiError(f"{name} handles English only, and this pipeline is {nlp.lang!r}. Use an English one.")
         self._name, self._hosts = name, Hosts(nlp)
         self.vocab = nlp.vocab
         self.models = models
-        for node in (node for model in models.values() if isinstance(model, Model) for node in model.walk()):
-            node.attrs["lang"] = nlp.lang
         self.setting_names = tuple(settings)
         self.settings = Settings(**settings)
         self.kind, self._planner = kind, planner
@@ -180,6 +176,8 @@ class Component(Pipe):
 
     def _start(self, doc: Doc, settings: Settings) -> Result:
         """The result before any work. Only one whose status is "ok" goes on to the engine."""
+        from ..english.grammar.foreign import is_foreign
+
         if self.kind.resume:
             if (earlier := self.kind.resume(doc)) is None:
                 self._warn_once(f"{self.name} found no exchange to carry on with. Add entity_replacer before it.")
@@ -193,7 +191,7 @@ class Component(Pipe):
                 f'Set doc._.{extension}, or add the pipe with config={{"{setting}": ...}}.'
             )
             return self.kind.result(doc, f"no_{setting}")
-        if grammar_for(str(self.nlp.lang)).is_foreign(doc.text):
+        if is_foreign(doc.text):
             return self.kind.result(doc, "unsupported", swaps[0].new if swaps else goal)
         lacks = [part for part, attr in (("tagger", "TAG"), ("parser", "DEP")) if not doc.has_annotation(attr)]
         if lacks:
@@ -221,7 +219,7 @@ class Component(Pipe):
         getattr(self, "error_handler", _log_error)(self.name, self, [doc], error)
 
     def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
-        from ..judges.ranking import Variant, select
+        from ..tasks.ranking import Variant, select
 
         texts = self._read([start.doc for start in starts], settings.protect)
         requests = [
@@ -235,9 +233,11 @@ class Component(Pipe):
         declined = [Variant(Candidate(status=self.kind.declined))]
         return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]
 
-    def _read(self, docs: Sequence[Doc], protect: Any = None) -> list["Source"]:
+    def _read(self, docs: Sequence[Doc], protect: Any = None) -> list["Text"]:
+        from ..english.grammar.visible_words import read_texts
+
         nlp = self._hosts.of(docs[0]) if docs else self.nlp
-        return grammar_for(str(nlp.lang)).read(docs, protect, partial(tag_and_parse, nlp), nlp.make_doc)
+        return read_texts(docs, protect, partial(tag_and_parse, nlp), nlp.make_doc)
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warned:

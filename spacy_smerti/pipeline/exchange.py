@@ -72,7 +72,7 @@ def make_infiller(
     preset: str,
     n_variants: int,
     seed: int,
-    min_score: float,
+    min_score: float | None,
     protect: Protect,
 ) -> TrainableComponent:
     models = {"encoder": encoder, "model": model, "writer": writer, "judge": reader_of(judge)}
@@ -102,7 +102,7 @@ def make_smerti(
     preset: str,
     n_variants: int,
     seed: int,
-    min_score: float,
+    min_score: float | None,
     protect: Protect,
 ) -> TrainableComponent:
     models = {

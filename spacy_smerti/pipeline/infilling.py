@@ -18,7 +18,7 @@ class Infilling:
     def learn(self, pipe: Any, examples: Sequence[Example], dropout: float) -> float:
         # Drawn here, so that no two epochs see the same masks, and from the generator that [training] seed seeds.
         draws = random.Random(random.getrandbits(64))
-        exercises = pipe.model.masking.draw(((example.text, draws) for example in examples), pipe.model.lang)
+        exercises = pipe.model.masking.draw((example.text, draws) for example in examples)
         return pipe.model.learn(exercises, dropout) if exercises else 0.0
 
     def assess(self, pipe: Any, examples: Iterable[Example]) -> dict[str, float | None]:
@@ -26,7 +26,7 @@ class Infilling:
         same masks every time, so scores compare across checkpoints.
         """
         texts = [example.text for example in examples]
-        exercises = pipe.model.masking.draw(((text, random.Random(text)) for text in texts), pipe.model.lang)
+        exercises = pipe.model.masking.draw((text, random.Random(text)) for text in texts)
         marks = pipe.model.assess(exercises) if exercises else []
         if not marks:
             return dict.fromkeys(SCORE_WEIGHTS)

@@ -11,7 +11,7 @@ from ..core.results import Exchange, Result, Rewrite, with_spans
 from ..core.tokens import exact_span
 
 if TYPE_CHECKING:
-    from ..judges.ranking import Variant
+    from ..tasks.ranking import Variant
 
 
 class ResultKind(NamedTuple):
@@ -44,12 +44,13 @@ def _finish_exchange(start: Exchange, variants: Sequence["Variant"]) -> Exchange
         swaps=with_spans(start.doc, best.swaps or [swap._replace(mentions=()) for swap in start.swaps]),
         is_named=best.is_named,
         certainty=best.certainty,
+        suggested_edits=best.suggested_edits,
     )
 
 
 def _finish_rewrite(start: Rewrite, variants: Sequence["Variant"]) -> Rewrite:
     best, score = variants[0]
-    return replace(start, status=best.status, edits=best.edits, score=score)
+    return replace(start, status=best.status, edits=best.edits, score=score, suggested_edits=best.suggested_edits)
 
 
 EXCHANGE = ResultKind(

@@ -43,13 +43,13 @@ class ExchangePlanner:
     judge: Any = None
 
     def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
-        from ..engines.presets import PRESETS
-        from ..judges.keeping import KeepingJudge
-        from ..judges.swapping import SwapJudge
+        from ..tasks.exchange.cascade.keeping import KeepingJudge
+        from ..tasks.swaps.swap_score import SwapJudge
+        from .presets import PRESETS
 
         preset = PRESETS[_preset_name(settings, models, predates_judge)]
         preset = preset.through_server() if server_of(models) else preset
-        is_judged = "fill" in self.steps and (settings.min_score > 0 or (preset.is_judged and not self.engine))
+        is_judged = "fill" in self.steps and (bool(settings.min_score) or (preset.is_judged and not self.engine))
         ours = SwapJudge(KeepingJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
         engine = self.engine or preset.engine(self.steps, is_scored=is_judged)
@@ -63,12 +63,12 @@ class RewritePlanner:
     judge: Any = None
 
     def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
-        from ..engines.chat.rewriting import ServerRewrites
-        from ..engines.clauses.engine import ClauseEngine
-        from ..engines.presets import PRESETS
-        from ..engines.rewriters import REWRITERS
-        from ..judges.attributes import TargetJudge
-        from ..judges.flips import FlipJudge
+        from ..tasks.sentiment.by_clause.clause_engine import ClauseEngine
+        from ..tasks.sentiment.by_clause.flips import FlipJudge
+        from ..tasks.sentiment.server_rewrites import ServerRewrites
+        from ..tasks.sentiment.target_score import TargetJudge
+        from .presets import PRESETS
+        from .rewriters import REWRITERS
 
         if settings.preset not in REWRITE_PRESETS:
             raise SmertiError(
@@ -77,7 +77,7 @@ class RewritePlanner:
         preset = PRESETS[_preset_name(settings, models, predates_judge)]
         model = models["model"]
         is_sentiment = model.name == "mask_and_fill" and model.may_be_sentiment
-        is_judged = settings.min_score > 0 or (preset.is_judged and not self.engine)
+        is_judged = bool(settings.min_score) or (preset.is_judged and not self.engine)
         ours = (FlipJudge() if is_sentiment else TargetJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
         engine = REWRITERS[model.name]

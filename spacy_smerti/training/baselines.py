@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..core.drafts import drafted
 from ..core.errors import SmertiError
-from ..engines.baselines.lines import tag_lines
+from ..papers.stem.lines import tag_lines
 from ..pipeline.baselines import BASELINES
 
 

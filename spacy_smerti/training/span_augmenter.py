@@ -43,5 +43,5 @@ class SpanAugmenter:
         gold = example.reference
         if orders := self.versions.orders(gold):
             for order, edits in zip(orders, shared_cache(self.pipeline).edits_for(orders, self.settings), strict=True):
-                if edits and (new_gold := labelled_version(gold, order, edits, self.versions.pool.lang)):
+                if edits and (new_gold := labelled_version(gold, order, edits)):
                     yield Example(input_like(example.predicted, new_gold, nlp), new_gold)

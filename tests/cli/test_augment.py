@@ -11,7 +11,7 @@ from spacy_smerti.cli import main
 from spacy_smerti.files import read_docs
 from spacy_smerti.jobs import batches
 from spacy_smerti.jobs.driver import Driver
-from spacy_smerti.judges.swapping import SwapJudge
+from spacy_smerti.tasks.swaps.swap_score import SwapJudge
 
 TRIPS = [
     "[Ann Lee|PERSON] flew to [Paris|GPE] on [Monday|DATE].",

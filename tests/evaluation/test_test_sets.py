@@ -6,11 +6,11 @@ import pytest
 import srsly
 
 from spacy_smerti import SmertiError
-from spacy_smerti.engines.baselines.lines import Word
+from spacy_smerti.english.grammar.text import KIND_OF_TAG
 from spacy_smerti.evaluation.data_sets import data_set_name
 from spacy_smerti.evaluation.entities import opinion_words, pick_entities
 from spacy_smerti.files import read_rows
-from spacy_smerti.lang.en.text import KIND_OF_TAG
+from spacy_smerti.papers.stem.lines import Word
 
 
 def tagged(words):

@@ -4,12 +4,11 @@ from spacy.tokens import Span
 from spacy_smerti import Edit
 from spacy_smerti.jobs.entity_pool import EntityPool, Replacement, find_sites
 from spacy_smerti.jobs.versions import Versions, labelled_version
-from spacy_smerti.lang import grammar_for
 
 
 def pool_of(**entities):
     entries = [(Replacement(entity), (label,), ()) for label, own in entities.items() for entity in own]
-    return EntityPool(entries, "en", by_category=False)
+    return EntityPool(entries, by_category=False)
 
 
 def drawn(gold, pool, **settings):
@@ -90,5 +89,5 @@ def test_only_spans_that_spoil_no_other_are_sites(labelled):
 def test_a_version_with_a_wrong_or_lost_label_is_refused(labelled, marked, edits, expected):
     gold = labelled("[Rome|GPE] has [Rome Bank|ORG] and [Ann|PERSON]")
     (order,) = Versions(pool_of(GPE=["Oslo"])).orders(gold)
-    version = labelled_version(gold, order, [Edit(*edit, "entity") for edit in edits], grammar_for("en"))
+    version = labelled_version(gold, order, [Edit(*edit, "entity") for edit in edits])
     assert (version and marked(version)) == expected

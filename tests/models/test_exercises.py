@@ -1,6 +1,6 @@
 from random import Random
 
-from spacy_smerti.lang.en.grammar import GRAMMAR
+from spacy_smerti.english.words.strings import tidy
 from spacy_smerti.models.exercises import Masking
 
 TEXT = "The soup wasn't hot, but our waiter brought warm bread, fresh butter and two glasses of cold white wine today."
@@ -8,7 +8,7 @@ TEXT = "The soup wasn't hot, but our waiter brought warm bread, fresh butter and
 
 def draw(masking, text=TEXT, times=200):
     draws = Random(0)
-    return masking.draw(((text, draws) for _ in range(times)), GRAMMAR)
+    return masking.draw((text, draws) for _ in range(times))
 
 
 def test_pieces_and_answers_make_up_the_text():
@@ -37,4 +37,4 @@ def test_a_text_with_nothing_to_hide_gives_no_exercise():
 
 
 def test_tokenised_text_gets_ordinary_spacing():
-    assert GRAMMAR.tidy("great  food , did n't wait .") == "great food, didn't wait."
+    assert tidy("great  food , did n't wait .") == "great food, didn't wait."

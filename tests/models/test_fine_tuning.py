@@ -42,6 +42,6 @@ def test_a_text_longer_than_the_model_takes_is_used_whole(model):
 
 
 def test_a_training_text_is_headed_by_a_content_word_in_sight_that_gives_no_answer_away(model):
-    assert _name_topic(model.weights, EXERCISES[0], model.lang).pieces == ["Today: the ", " was ", " today"]
+    assert _name_topic(model.weights, EXERCISES[0]).pieces == ["Today: the ", " was ", " today"]
     giveaway = Exercise(["the food is the ", ""], ["food"])
-    assert _name_topic(model.weights, giveaway, model.lang) == giveaway
+    assert _name_topic(model.weights, giveaway) == giveaway

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 
 from spacy_smerti.core.edits import splice
-from spacy_smerti.lang.en import choices
+from spacy_smerti.tasks.exchange import slot_search as choices
 
 TEXTS = [
     "The pizza was hot and the crust was perfect.",

@@ -7,7 +7,8 @@ import spacy
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from spacy_smerti.lang import grammar_for
+from spacy_smerti.english.grammar.foreign import is_foreign
+from spacy_smerti.english.grammar.sentences import short_sentences
 
 FOREIGN = [
     "这家店的披萨很好吃。",
@@ -44,7 +45,7 @@ def test_a_text_in_another_language_is_unsupported_and_unchanged(cold_pipeline, 
 
 
 def test_short_misspelt_and_mixed_english_is_not_refused():
-    assert list(filter(grammar_for("en").is_foreign, ENGLISH)) == []
+    assert list(filter(is_foreign, ENGLISH)) == []
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_merged_tokens_change_nothing(nlp, exchange):
 def test_a_heading_that_gives_no_opinion_is_no_sentence_to_rewrite(tiny_nlp, text):
     def sentences(string):
         [source] = tiny_nlp.get_pipe("smerti")._read([tiny_nlp(string, disable=["smerti"])])
-        return [sentence.text for sentence in source.lang.short_sentences(source)]
+        return [sentence.text for sentence in short_sentences(source)]
 
     assert sentences(text) == ["The crust was great."]
     assert sentences(text.replace("Pizza", "Great pizza")) == ["Great pizza", "The crust was great."]

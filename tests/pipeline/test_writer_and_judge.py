@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 from spacy_smerti import SmertiError
-from spacy_smerti.engines.presets import PRESETS
+from spacy_smerti.pipeline.presets import PRESETS
 
 TEXT = "The pizza was hot and the crust was perfect."
 pytestmark = pytest.mark.filterwarnings("ignore:The pipeline has no")

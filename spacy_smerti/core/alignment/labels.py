@@ -7,7 +7,6 @@ import numpy
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..edits import Edit
-from ..languages import FOLDERS, grammar_for
 from .sentences import sentence_starts
 from .spans import Fate, SpanMap
 from .tokens import Link, link_tokens
@@ -24,10 +23,8 @@ def carry_over(doc: Doc, edits: Sequence[Edit], *entities: str | None) -> Doc:
 
     `entities`, which "entity" edits put in, tell their own determiner ("The Hague") from one that grammar added.
     """
-    # A Doc read with a bare `Vocab` has no language.
-    lang = grammar_for(doc.lang_ if doc.lang_ in FOLDERS else "xx")
-    new_doc, links = link_tokens(doc, edits, [*filter(None, entities)], lang)
-    spans = SpanMap(doc, new_doc, links, lang)
+    new_doc, links = link_tokens(doc, edits, [*filter(None, entities)])
+    spans = SpanMap(doc, new_doc, links)
     if len(doc) and len(new_doc):
         starts = numpy.array(sentence_starts(doc, new_doc, links), dtype="int64").astype("uint64")
         columns = numpy.column_stack([_entity_rows(doc, len(new_doc), links, spans), starts])

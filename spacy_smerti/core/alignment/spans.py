@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 from itertools import accumulate
-from typing import Any
 
 from spacy.tokens import Doc
 
+from ..tokens import ARTICLES, DETERMINERS, POSSESSIVE_ENDINGS
 from .tokens import Link
 
 
@@ -20,8 +20,7 @@ class Fate(Enum):
 class SpanMap:
     """Follows spans through links. Running totals make a long span cost no more than a short one."""
 
-    def __init__(self, doc: Doc, new_doc: Doc, links: Sequence[Link], lang: Any) -> None:
-        self._lang = lang
+    def __init__(self, doc: Doc, new_doc: Doc, links: Sequence[Link]) -> None:
         self._new_doc = new_doc
         self._links = links
         self._words = [token.text.lower() for token in doc]
@@ -61,14 +60,14 @@ class SpanMap:
     def _crosses_start(self, link: Link, start: int) -> bool:
         """An entity that brings its own determiner takes the old one in, and that is no crossing."""
         before = range(link.old.start, start)
-        return bool(before) and not (link.kind == "entity" and self._only(before, self._lang.DETERMINERS))
+        return bool(before) and not (link.kind == "entity" and self._only(before, DETERMINERS))
 
     def _is_the_entity(self, first: int, last: int) -> bool:
         """Some annotation schemes put "the" and "'s" inside an entity."""
-        links, lang = self._links, self._lang
-        while first < last and not _is_rewritten(links[first]) and self._only(links[first].old, lang.ARTICLES):
+        links = self._links
+        while first < last and not _is_rewritten(links[first]) and self._only(links[first].old, ARTICLES):
             first += 1
-        while first < last and not _is_rewritten(links[last]) and self._only(links[last].old, lang.POSSESSIVE_ENDINGS):
+        while first < last and not _is_rewritten(links[last]) and self._only(links[last].old, POSSESSIVE_ENDINGS):
             last -= 1
         return first == last and links[first].kind == "entity" and bool(links[first].new)
 
@@ -78,7 +77,7 @@ class SpanMap:
     def _has_standing_word(self, link: Link) -> bool:
         if _is_rewritten(link) or not link.new:
             return False
-        words = {self._words[i] for i in link.old} - self._lang.ARTICLES - self._lang.POSSESSIVE_ENDINGS
+        words = {self._words[i] for i in link.old} - ARTICLES - POSSESSIVE_ENDINGS
         return any(map(str.isalnum, "".join(words)))
 
 

@@ -4,13 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
 
 from ..edits import Edit, EditKind, Offsets, splice
+from ..tokens import DETERMINERS, POSSESSIVE_ENDINGS
 
 
 class Link(NamedTuple):
@@ -45,9 +46,9 @@ class _Region:
     shift_after: int
 
 
-def link_tokens(doc: Doc, edits: Sequence[Edit], entities: Sequence[str], lang: Any) -> tuple[Doc, list[Link]]:
+def link_tokens(doc: Doc, edits: Sequence[Edit], entities: Sequence[str]) -> tuple[Doc, list[Link]]:
     """The new text as a bare `Doc`, and links that cover every old and every new token once, in order."""
-    linker = _Linker(doc, edits, entities, lang)
+    linker = _Linker(doc, edits, entities)
     text = linker.new_text
     words: list[str] = []
     spaces: list[bool] = []
@@ -85,11 +86,11 @@ def link_tokens(doc: Doc, edits: Sequence[Edit], entities: Sequence[str], lang: 
 
 
 class _Linker:
-    def __init__(self, doc: Doc, edits: Sequence[Edit], entities: Sequence[str], lang: Any) -> None:
+    def __init__(self, doc: Doc, edits: Sequence[Edit], entities: Sequence[str]) -> None:
         self.text = doc.text
         self.new_text = splice(self.text, edits)
         self.edits = [edit for edit in edits if edit.text != self.text[edit.start : edit.end]]
-        self.entities, self.lang = entities, lang
+        self.entities = entities
         self.starts = [token.idx for token in doc]
         self.ends = [token.idx + len(token) for token in doc]
 
@@ -142,7 +143,7 @@ class _Linker:
 
     def _edited(self, region: _Region) -> list[_Piece]:
         start, end = region.start + region.shift_before, region.end + region.shift_after
-        tokenizer = _tokenizer(self.lang.SPACY_CODE)
+        tokenizer = _tokenizer()
         tokens = [token for token in tokenizer(self.new_text[start:end]) if not token.text.isspace()]
         piece = _Piece(
             region.tokens, [(start + token.idx, start + token.idx + len(token)) for token in tokens], self._kind(region)
@@ -152,7 +153,7 @@ class _Linker:
         old_words = [self.text[self.starts[i] : self.ends[i]].lower() for i in piece.old]
         new_words = [token.lower_ for token in tokens]
         if piece.kind == "entity":
-            return _split_entity(piece, old_words, new_words, self.entities, self.lang)
+            return _split_entity(piece, old_words, new_words, self.entities)
         return _split_repair(piece, old_words, new_words) if piece.kind == "grammar" else [piece]
 
     def _kind(self, region: _Region) -> EditKind:
@@ -161,7 +162,7 @@ class _Linker:
             return "grammar"
         # An entity that is only part of a token ("pizza-like") makes a new word, as a fill does.
         rest = splice(self.text, [edit._replace(text="") for edit in region.edits], region.start, region.end).strip()
-        whole = bool(region.tokens) and (not rest or rest.lower() in self.lang.POSSESSIVE_ENDINGS)
+        whole = bool(region.tokens) and (not rest or rest.lower() in POSSESSIVE_ENDINGS)
         return "entity" if kinds == ["entity"] and whole else "fill"
 
     def _leads(self, region: _Region) -> bool:
@@ -173,13 +174,13 @@ class _Linker:
         return self.ends[following - 1] < region.start or region.edits[-1].text[-1:].isspace()
 
 
-def _split_entity(piece: _Piece, old: list[str], new: list[str], entities: Sequence[str], lang: Any) -> list[_Piece]:
+def _split_entity(piece: _Piece, old: list[str], new: list[str], entities: Sequence[str]) -> list[_Piece]:
     """Set apart a determiner or a possessive that the edit took in, but that is no part of the new entity."""
-    old_head = int(len(old) > 1 and old[0] in lang.DETERMINERS)
+    old_head = int(len(old) > 1 and old[0] in DETERMINERS)
     is_entitys_own = new[:1] in [each.lower().split()[:1] for each in entities] if entities else not old_head
-    new_head = int(len(new) > 1 and new[0] in lang.DETERMINERS and not is_entitys_own)
+    new_head = int(len(new) > 1 and new[0] in DETERMINERS and not is_entitys_own)
     old_head = min(old_head, new_head)
-    tail = int(len(old) > old_head + 1 and len(new) > new_head + 1 and {old[-1], new[-1]} <= lang.POSSESSIVE_ENDINGS)
+    tail = int(len(old) > old_head + 1 and len(new) > new_head + 1 and {old[-1], new[-1]} <= POSSESSIVE_ENDINGS)
     old_stop, new_stop = len(old) - tail, len(new) - tail
     return [
         _Piece(piece.old[:old_head], piece.new[:new_head], "grammar", leads=True),
@@ -214,6 +215,6 @@ def _inside_word(text: str, offset: int) -> bool:
 
 
 @cache
-def _tokenizer(code: str) -> Tokenizer:
+def _tokenizer() -> Tokenizer:
     # A Doc doesn't know the tokenizer that made it.
-    return get_lang_class(code)().tokenizer
+    return get_lang_class("en")().tokenizer

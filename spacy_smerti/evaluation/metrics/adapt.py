@@ -7,8 +7,8 @@ from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from ...english.words.measuring import is_repairable, stem
 from ...jobs.task_kinds import LOW_SCORE
-from ..texts import grammar
 
 FAULTS = ("slot", "stale", "fill", "collateral")
 THRESHOLDS = tuple(tenths / 10 for tenths in range(10))
@@ -31,7 +31,7 @@ class AdaptCase(NamedTuple):
 def count_words(text: str, *, content_only: bool = True) -> Counter[str]:
     """By stem, so that a change of inflection is no change."""
     words = re.findall(r"\w+", text.lower())
-    return Counter(grammar().stem(word) for word in words if not (content_only and grammar().is_repairable(word)))
+    return Counter(stem(word) for word in words if not (content_only and is_repairable(word)))
 
 
 def find_faults(case: AdaptCase, output: str) -> Iterator[str]:

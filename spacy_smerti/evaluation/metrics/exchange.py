@@ -11,8 +11,10 @@ import numpy
 
 from ...core.edits import Edit, Ranges
 from ...core.errors import SmertiError
+from ...english.words.lexicon import polarity
+from ...english.words.measuring import unigram_probability
 from ..judges import Judges
-from ..texts import WORD, grammar, normalised
+from ..texts import WORD, normalised
 
 # The mean and deviation that raw SLOR is standardised with.
 Scale = tuple[float, float]
@@ -109,14 +111,14 @@ def achieved_rate(text: str, edits: Sequence[Edit]) -> float:
 
 
 def _keeps_sentiment(text: str, output: str) -> bool:
-    return grammar().polarity(text) == grammar().polarity(output)
+    return polarity(text) == polarity(output)
 
 
 def _raw_slors(texts: Sequence[str], judges: Judges) -> list[float]:
     slors = []
     for text, in_context in zip(texts, judges.judge("fluency", texts), strict=True):
         frequencies = [
-            *map(grammar().unigram_probability, WORD.findall(text)),
+            *map(unigram_probability, WORD.findall(text)),
             *[MARK_FREQUENCY] * len(_MARK.findall(text)),
         ]
         slors.append((in_context - sum(map(math.log, frequencies))) / max(1, len(frequencies)))
@@ -129,7 +131,7 @@ def _cosines(entities: Sequence[str], outputs: Sequence[str], judges: Judges) ->
 
 
 def _repeats(words: Sequence[str]) -> int:
-    uncommon = [word for word in words if grammar().unigram_probability(word) < COMMON_FREQUENCY]
+    uncommon = [word for word in words if unigram_probability(word) < COMMON_FREQUENCY]
     return len(uncommon) - len(set(uncommon))
 
 

@@ -11,10 +11,11 @@ import numpy
 from spacy.language import Language
 
 from ...core.errors import SmertiError
+from ...english.words.measuring import space_tokens
 from ...files.rows import parse_label
 from ...jobs.loading import only_rewriter
 from ..judges import FLUENCY, AttributeJudge, Judges
-from ..texts import check_columns, grammar, normalised
+from ..texts import check_columns, normalised
 
 MAX_ORDER = 4
 
@@ -63,7 +64,7 @@ def score_lines(lines: Sequence[tuple[Any, Mapping[str, Any]]], judges: Judges) 
     """The counts of each case with its output. Those that it gives no ground for are left out."""
     outputs = [output["rewritten"] for _, output in lines]
     verdicts = _are_targets([case.target for case, _ in lines], judges.judge("attribute", *normalised(outputs)))
-    fluency, tokenise = _fluency(outputs, judges), grammar().space_tokens
+    fluency, tokenise = _fluency(outputs, judges), space_tokens
     scored = []
     for (case, output), text, has_target, in_context in zip(lines, outputs, verdicts, fluency, strict=True):
         counts = {
@@ -128,7 +129,7 @@ def _scorer() -> Any:
 def _bleu_counts(output: str, references: str | Sequence[str]) -> list[int]:
     """The lengths of the output and its nearest reference, its matching n-grams of each order, and all its n-grams."""
     references = [references] if isinstance(references, str) else references
-    score = _scorer().sentence_score(grammar().space_tokens(output), list(map(grammar().space_tokens, references)))
+    score = _scorer().sentence_score(space_tokens(output), list(map(space_tokens, references)))
     return [score.sys_len, score.ref_len, *score.counts, *score.totals]
 
 

@@ -7,7 +7,10 @@ from typing import Any
 
 import numpy
 
-from ...lang.types import Grammar
+from ...english.grammar.cues import read_cues
+from ...english.grammar.opinions import POLARITY_OF_LABEL, form_of, known_odds, plain_polarity
+from ...english.words.lexicon import FUNCTION_WORDS, is_offensive, look_up
+from ...english.words.opposites import senses
 from .protocol import Labelled
 
 # A word's counts are blended with this many imagined ones, which follow what is known of it or of words of its form.
@@ -21,31 +24,31 @@ SENTIMENT_GAP = 2.0
 
 
 class Markers:
-    def __init__(self, labels: Sequence[str], counts: dict[str, list[int]], lang: Grammar) -> None:
-        self.labels, self.lang = tuple(labels), lang
+    def __init__(self, labels: Sequence[str], counts: dict[str, list[int]]) -> None:
+        self.labels = tuple(labels)
         # For each cue, how many texts of each label have it.
         self.counts = counts
-        self._polarities = numpy.array([lang.POLARITY_OF_LABEL.get(label.lower(), 0) for label in labels])
+        self._polarities = numpy.array([POLARITY_OF_LABEL.get(label.lower(), 0) for label in labels])
         if not self._polarities.any():
             self._polarities = self._inferred_polarities()
         self.knows_sentiment = {1, -1} <= set(self._polarities.tolist())
         self._scores: dict[tuple[int, int], MarkerScores] = {}
 
     @classmethod
-    def count(cls, examples: Iterable[Labelled], lang: Grammar) -> "Markers":
+    def count(cls, examples: Iterable[Labelled]) -> "Markers":
         seen: dict[str, Counter[str]] = defaultdict(Counter)
         for text, label in examples:
-            seen[label].update({cue.feature for cue in lang.read_cues(text)})
+            seen[label].update({cue.feature for cue in read_cues(text)})
         labels = sorted(seen)
         totals = sum(seen.values(), Counter())
         features = sorted(feature for feature, total in totals.items() if total >= MIN_COUNT)
-        return cls(labels, {feature: [seen[label][feature] for label in labels] for feature in features}, lang)
+        return cls(labels, {feature: [seen[label][feature] for label in labels] for feature in features})
 
     def _inferred_polarities(self) -> numpy.ndarray:
         """Labels such as "0" and "1" are sentiment if praise and blame set them far apart."""
         totals = {polarity: numpy.full(len(self.labels), IMAGINED_COUNTS) for polarity in (1, -1)}
         for words, counts in self.counts.items():
-            if polarity := self.lang.plain_polarity(words):
+            if polarity := plain_polarity(words):
                 totals[polarity] += counts
         tones = numpy.log(totals[1] / totals[-1])
         polarities = numpy.zeros(len(self.labels), dtype=int)
@@ -54,7 +57,7 @@ class Markers:
         return polarities
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Markers, (self.labels, self.counts, self.lang)
+        return Markers, (self.labels, self.counts)
 
     def toward(self, target: int, source: int) -> "MarkerScores":
         if (target, source) not in self._scores:
@@ -67,9 +70,9 @@ class Markers:
     def shares(self, feature: str) -> numpy.ndarray:
         """The probability of each label given the cue, were the labels equally common."""
         if self.knows_sentiment:
-            expected = numpy.exp(self._polarities * self.lang.known_odds(feature) / 2)
+            expected = numpy.exp(self._polarities * known_odds(feature) / 2)
         else:
-            expected = self._shares_by_form.get(self.lang.form_of(feature), numpy.ones(len(self.labels)))
+            expected = self._shares_by_form.get(form_of(feature), numpy.ones(len(self.labels)))
         counts = IMAGINED_COUNTS * expected / expected.sum()
         if feature in self.counts:
             counts = counts + self._balance * self.counts[feature]
@@ -86,7 +89,7 @@ class Markers:
         totals: dict[str, numpy.ndarray] = defaultdict(lambda: numpy.full(len(self.labels), 1.0))
         for feature, counts in self.counts.items():
             balanced = self._balance * counts
-            totals[self.lang.form_of(feature)] += balanced / balanced.sum()
+            totals[form_of(feature)] += balanced / balanced.sum()
         return dict(totals)
 
 
@@ -94,7 +97,7 @@ class MarkerScores:
     """How far cues point to a target label and away from a source label, in nats."""
 
     def __init__(self, markers: Markers, target: int, source: int) -> None:
-        self.markers, self.lang, self.target, self.source = markers, markers.lang, target, source
+        self.markers, self.target, self.source = markers, target, source
         self._known: dict[str, float] = {}
 
     def of(self, feature: str) -> float:
@@ -103,20 +106,18 @@ class MarkerScores:
             shares = self.markers.shares(feature)
             score = float(numpy.log(shares[self.target] / shares[self.source]))
             # Bounded by the model's vocabulary, however many other words go by.
-            if feature in self.markers.counts or feature in self.lang.senses() or feature in self.lang.FUNCTION_WORDS:
+            if feature in self.markers.counts or feature in senses() or feature in FUNCTION_WORDS:
                 self._known[feature] = score
         return score
 
     def total(self, text: str) -> float:
-        return sum(self.of(cue.feature) for cue in self.lang.read_cues(text))
+        return sum(self.of(cue.feature) for cue in read_cues(text))
 
     @cached_property
     def written(self) -> list[str]:
         """The single words that are most typical of the target."""
-        counts, lang = self.markers.counts, self.lang
-        words = counts or {word for found in lang.senses().values() for sense in found for word in sense.opposites}
-        usable = [word for word in words if word.isalpha() and self.of(word) > 1.5 and not lang.is_offensive(word)]
-        commonness = {
-            word: counts[word][self.target] if counts else lang.look_up(word).log_frequency for word in usable
-        }
+        counts = self.markers.counts
+        words = counts or {word for found in senses().values() for sense in found for word in sense.opposites}
+        usable = [word for word in words if word.isalpha() and self.of(word) > 1.5 and not is_offensive(word)]
+        commonness = {word: counts[word][self.target] if counts else look_up(word).log_frequency for word in usable}
         return sorted(usable, key=lambda word: (-commonness[word], word))[:N_WRITTEN]

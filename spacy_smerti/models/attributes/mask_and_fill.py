@@ -48,7 +48,7 @@ class MaskAndFill(TrainableModel):
     @property
     def markers(self) -> Markers:
         if self._markers is None:
-            self._markers = Markers(self.labels, {}, self.lang)
+            self._markers = Markers(self.labels, {})
         return self._markers
 
     @property
@@ -70,7 +70,7 @@ class MaskAndFill(TrainableModel):
     infer = classify
 
     def start_training(self, examples: Iterable[Labelled]) -> None:
-        markers = Markers.count(examples, self.lang)
+        markers = Markers.count(examples)
         self._shim.own_weights().relabel(markers.labels)
         self._markers, self._upper_layers = markers, UpperLayers(self._shim)
 
@@ -96,7 +96,7 @@ class MaskAndFill(TrainableModel):
             raise SmertiError("This attribute rewriter was saved by a later version. Upgrade spacy-smerti.")
         if tuple(saved["labels"]) != self.labels:
             raise SmertiError("The saved classifier and markers have different labels. Copy the pipeline again.")
-        self._markers = Markers(saved["labels"], saved["counts"], self.lang)
+        self._markers = Markers(saved["labels"], saved["counts"])
 
     def to_disk(self, path: Path | str) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)

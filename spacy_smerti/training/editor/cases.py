@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...core.edits import Edit, splice
 from ...core.errors import SmertiError
-from ...lang.en.articles import indefinite_article
-from ...lang.en.casing import apply_case
+from ...english.words.articles import indefinite_article
+from ...english.words.casing import apply_case
 from .lessons import Pair
 
 _ARTICLE = re.compile(r"\b([Aa])n? $")
@@ -23,7 +23,9 @@ def read_cases(path: Path, public: Mapping[str, str]) -> Iterator[list[Pair]]:
     """The pairs of each text. `public` has the public texts by their keys."""
     for head, *lines in (block.splitlines() for block in re.split(r"(?m)^(?=[#@])", path.read_text("utf-8"))[1:]):
         if head[0] == "@" and head[1:] not in public:
-            raise SmertiError(f"{path} labels the text {head}, which no corpus has. Run `spacy project assets --extra`.")
+            raise SmertiError(
+                f"{path} labels the text {head}, which no corpus has. Run `spacy project assets --extra`."
+            )
         text = public[head[1:]] if head[0] == "@" else head[2:]
         yield [read_case(text, line) for line in lines if line]
 

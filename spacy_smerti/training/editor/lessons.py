@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.diffing import differences
-from ...lang.en.strings import tidy
+from ...english.words.strings import tidy
 from ...models.adapter_training import Lesson
 from ...tasks.exchange.prompt import END, NOTHING, PIECE, asking, naming
 

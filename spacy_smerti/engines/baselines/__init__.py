@@ -1,1 +1,0 @@
-"""The three baselines of the SMERTI paper, as spaCy pipes. They need the extra `baselines`."""

@@ -1,1 +1,0 @@
-"""Rewriting sentiment clause by clause, with a causal language model."""

@@ -1,1 +1,0 @@
-"""What the engines of an exchange share: slots, gaps, drafts and variants."""

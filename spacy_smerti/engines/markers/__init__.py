@@ -1,1 +1,0 @@
-"""Rewriting a text to carry another value of an attribute, such as its sentiment."""

@@ -1,0 +1,1 @@
+"""What is true of the language, whatever the task."""

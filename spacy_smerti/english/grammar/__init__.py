@@ -1,0 +1,1 @@
+"""A parsed text: its parts, and the repairs that an edit calls for."""

@@ -1,0 +1,1 @@
+"""Single words and plain strings: their forms, spelling and senses."""

@@ -1,1 +1,0 @@
-"""Guards and scores for whole candidates."""

@@ -1,1 +1,0 @@
-"""Articles, agreement, casing and word lists: all that another language would replace."""

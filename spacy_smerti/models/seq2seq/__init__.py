@@ -1,1 +1,0 @@
-"""SMERTI-Transformer and SMERTI-RNN: encoder-decoder infillers that are trained from scratch."""

@@ -1,0 +1,1 @@
+"""The three rewriters that are trained from scratch."""

@@ -1,0 +1,1 @@
+"""SMERTI's own infillers: a Transformer and an RNN, trained from scratch."""

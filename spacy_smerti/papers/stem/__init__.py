@@ -1,0 +1,1 @@
+"""The baselines NWN-STEM, GWN-STEM and W2V-STEM."""

@@ -1,0 +1,1 @@
+"""Rewriting sentiment, or another attribute that a classifier has learnt."""

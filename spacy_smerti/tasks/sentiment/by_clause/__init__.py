@@ -1,0 +1,1 @@
+"""The default rewriter of sentiment, which rewords each clause that has the old opinion."""

@@ -1,0 +1,1 @@
+"""The rewriter of `fast` and of trained attributes, which masks and fills the words that mark a label."""

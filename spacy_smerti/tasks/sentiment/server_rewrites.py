@@ -1,0 +1,82 @@
+"""A rewrite by a chat server: its changes that pass the guards are kept, if they give the text the target."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from spacy.tokens import Span
+
+from ...core.candidates import Candidate, Models, Request
+from ...core.edits import Edit, splice
+from ...english.grammar.seams import mend_seams
+from ...english.grammar.text import Text
+from ...models.attributes.mask_and_fill import MaskAndFill
+from ...models.attributes.protocol import AttributeModel
+from ...models.chat_server import Answer
+from ..chat.asking import Question, ask, failure
+from ..chat.changes import Changes
+from ..chat.turns import rewrite_turns
+from ..guards import Guard
+from ..passages import Passage, stretches
+from .whole_texts import classify_texts, odds_of
+
+# A text is sent in passages of up to this many tokens, which most reviews fit in.
+PASSAGE_TOKENS = 250
+# From these log odds of the target a text is not sent. Below them it may hold clauses with another value.
+SURE = 4.5
+
+
+class ServerRewrites:
+    needs = ("model", "writer")
+
+    def propose(self, requests: Sequence[Request[Text]], models: Models) -> list[list[Candidate]]:
+        model, texts = models["model"], [request.text for request in requests]
+        targets = [list(model.labels).index(request.goal) for request in requests]
+        verdicts = classify_texts(model, [(text, []) for text in texts])
+        before = [odds_of(verdict, target)[0] for verdict, target in zip(verdicts, targets, strict=True)]
+        parts = [stretches(text, most=PASSAGE_TOKENS) for text in texts]
+        questions = [
+            [_question(request, span) for span in spans if odds < SURE]
+            for request, spans, odds in zip(requests, parts, before, strict=True)
+        ]
+        answered = zip(texts, parts, ask(models["writer"], questions), strict=True)
+        found = [failure(answers) or Candidate(_edits(text, spans, answers)) for text, spans, answers in answered]
+        for index, candidate in enumerate(found):
+            if candidate.status == "ok" and not _flips(model, texts[index], candidate.edits, targets[index]):
+                found[index] = Candidate(
+                    status="already_target" if parts[index] and before[index] > 0 else "not_turned"
+                )
+        return [[candidate] for candidate in found]
+
+
+def _flips(model: AttributeModel, text: Text, edits: Sequence[Edit], target: int) -> bool:
+    """By the classifier, or else by the markers, which see a negation that it may miss."""
+    if not edits:
+        return False
+    odds, source = odds_of(classify_texts(model, [(text, edits)])[0], target)
+    if odds > 0 or not isinstance(model, MaskAndFill):
+        return odds > 0
+    scores = model.markers.toward(target, source)
+    return scores.total(text.string) < 0 < scores.total(splice(text.string, edits))
+
+
+def _question(request: Request[Text], span: Span) -> Question:
+    return Question(Passage(request.text, span, "", "").between(), partial(rewrite_turns, request.goal))
+
+
+def _edits(text: Text, spans: Sequence[Span], answers: Sequence[Answer]) -> list[Edit]:
+    guard = Guard(text, frees_ratings=True)
+    edits = [
+        edit for span, answer in zip(spans, answers, strict=False) for edit in _kept(text, span, answer.text, guard)
+    ]
+    return mend_seams(text, edits)
+
+
+def _kept(text: Text, span: Span, answer: str, guard: Guard) -> list[Edit]:
+    # A model puts the capitals right where a text has none, or only those.
+    in_case = str.lower if span.text.islower() else str.upper if span.text.isupper() else str
+
+    def in_input(edit: Edit) -> Edit:
+        return edit._replace(start=span.start_char + edit.start, end=span.start_char + edit.end)
+
+    changes = Changes(span.text, answer).kept(lambda change: guard.allows(in_input(change)))
+    return [in_input(change)._replace(text=in_case(change.text)) for change in changes]

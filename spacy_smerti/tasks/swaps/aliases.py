@@ -1,0 +1,180 @@
+"""The other ways that a text calls what a name stands for, each with the words that are to take its place."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ...core.edits import Offsets
+from ...core.tokens import offsets, span_at
+from ...english.grammar.dates import preposition_for
+from ...english.grammar.mentions import is_capitalised, is_part, occurrences
+from ...english.grammar.text import Text
+from ...english.words.countries import Country, as_noun, country_named, country_of_people
+from ...english.words.lexicon import FUNCTION_WORDS, look_up
+from ...english.words.people import is_group, is_person, nouns, read_name
+from .coreference import described_by, title_before
+
+_PLACES = ("GPE", "LOC", "FAC")
+_ARTICLE = re.compile(r"the\s+(?=\S)", re.IGNORECASE)
+
+
+class Alias(NamedTuple):
+    where: Offsets
+    new: str
+    # Whether it is the thing itself, and not its people, language or capital.
+    is_same: bool = True
+    # What it would be under another reading.
+    other: str | None = None
+
+
+def without_article(words: str) -> str:
+    return words[article.end() :] if (article := _ARTICLE.match(words)) else words
+
+
+def is_someone(text: Text, span: Span, new: str) -> bool:
+    """Whether a name is a person's. The recogniser takes many a rare one for a firm's, so that is no proof."""
+    old = " ".join(span.text.split())
+    if not (text.is_name(span[-1]) or span[-1].ent_type_ == "PERSON" or _may_be_name(span, new)):
+        return False
+    if _are_places(span, old, new) and not _is_named_alike(span):
+        return False
+    if read_name(old).title or read_name(new).title or title_before(text, span) is not None:
+        return True
+    if all(preposition_for(each) is not None for each in (old, new)) or any(map(_ARTICLE.match, (old, new))):
+        return False
+    root = span.root
+    described = [word for word in (root.head, *root.head.rights, *root.rights) if described_by(word) == root]
+    if span[-1].ent_type_ == "PERSON" or any(is_person(word.text) for word in described):
+        return True
+    is_marked = any(word.dep_ in ("det", "poss") for word in root.lefts) or root.head.lower_ in ("in", "at", "near")
+    is_modifier = root.dep_ in ("compound", "amod", "nmod") and not root.head.is_title
+    is_firm = old.isupper() or (len(span) > 1 and all(_is_common(each.split()[-1]) for each in (old, new)))
+    return not (is_marked or is_modifier or is_firm or (is_group(old) and is_group(new)) or _is_it(span))
+
+
+def _are_places(span: Span, *names: str) -> bool:
+    """Or peoples. One that is known will do after a preposition; "Jordan" to "Mei" may be anything."""
+    known = [bool(country_named(name) or country_of_people(name) or name.lower() in nouns("place")) for name in names]
+    return all(known) or (any(known) and span.root.dep_ not in ("nsubj", "nsubjpass", "dobj", "dative", "poss"))
+
+
+def _may_be_name(span: Span, new: str) -> bool:
+    return span[-1].is_title and new[0].isupper() and span.root.dep_ != "amod"
+
+
+def _is_named_alike(span: Span) -> bool:
+    """A Jordan or a Florence who acts, or whom the recogniser takes for a person."""
+    return span[-1].ent_type_ == "PERSON" or (span.root.dep_ == "nsubj" and _next_pronoun(span) in ("he", "she"))
+
+
+def _is_it(span: Span) -> bool:
+    return span[-1].ent_type_ in (*_PLACES, "ORG") and _next_pronoun(span) == "it"
+
+
+def _next_pronoun(span: Span) -> str | None:
+    forms = {"he": "he", "his": "he", "she": "she", "her": "she", "its": "it"}
+    return next((forms[word.lower_] for word in span.doc[span.end : span.end + 12] if word.lower_ in forms), None)
+
+
+def _is_common(word: str) -> bool:
+    return bool(look_up(word.lower().rstrip(".")).tags) or word.lower() in FUNCTION_WORDS
+
+
+def person_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
+    was, now = read_name(old), read_name(new)
+    if was.given and was.family:
+        given, family = now.given or now.bare, now.family or now.bare
+        initialled = f"{given[0]}. {family}" if given != family else family
+        forms = {was.bare: now.bare, f"{was.given} {was.family}": now.bare, f"{was.given[0]}. {was.family}": initialled}
+        for words, other in (forms | {was.family: family, was.given: given}).items():
+            yield from (Alias(where, other) for where in _standing(text, words))
+    elif was.title:
+        yield from (Alias(where, now.family or now.bare) for where in _standing(text, was.bare, may_be_part=True))
+
+
+def firm_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
+    """Its initials, its first word, and "the Board"."""
+    was, now = old.split(), new.split()
+    if len(was) < 2 or not was[0][0].isupper():
+        return
+    for skips_small in (True, False):
+        initials, new_initials = (
+            "".join(w[0].upper() for w in each if not (skips_small and w.islower())) for each in (was, now)
+        )
+        for dot in ("", ".") if len(initials) > 1 else ():
+            short = dot.join(new_initials) + dot if len(new_initials) > 1 else new
+            yield from (Alias(where, short) for where in _standing(text, dot.join(initials) + dot, may_be_part=True))
+    if not _is_common(was[-1]) and not was[-1].endswith((".", "Inc", "Ltd", "Corp")):
+        return
+    if was[0].lower() not in nouns("place") and not is_group(was[0]) and was[0].lower() not in FUNCTION_WORDS:
+        first = new if (_is_common(now[0]) and len(now) > 2) or now[0].lower() in nouns("place") else now[0]
+        spans = ((where, span_at(text.doc, where)) for where in _standing(text, was[0]))
+        yield from (Alias(where, first) for where, span in spans if span.root.dep_ != "amod")
+    for where in _standing(text, was[-1]):
+        if text.string[max(0, where[0] - 4) : where[0]].lower() == "the ":
+            yield Alias(where, now[-1] if _is_common(now[-1]) else new)
+
+
+def country_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
+    for find in (country_named, country_of_people):
+        was, now = (find(words) or find(words.removesuffix("s")) for words in (old, new))
+        if was and now and was != now:
+            break
+    else:
+        return
+    is_named = find is country_named
+    people = now.people if is_named or not country_of_people(new) else new
+    for name in was.names:
+        yield from (Alias(where, new if is_named else now.names[0], is_named) for where in _standing(text, name))
+    for words in dict.fromkeys([was.people, f"{was.people}s", was.language]):
+        for where in _standing(text, words):
+            yield _people_or_language(text, where, was, now._replace(people=people))._replace(is_same=not is_named)
+    if was.capital and now.capital:
+        capitals = [
+            where for where in _standing(text, was.capital) if span_at(text.doc, where)[0].ent_type_ != "PERSON"
+        ]
+        yield from (Alias(where, now.capital, is_same=False) for where in capitals)
+
+
+def member_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
+    """ "Muslims" follow "Muslim"."""
+    if is_group(old) and is_group(new) and not new.endswith("s"):
+        yield from (Alias(where, as_noun(new, plural=True)) for where in _standing(text, f"{old}s"))
+
+
+def _people_or_language(text: Text, where: Offsets, was: Country, now: Country) -> Alias:
+    words, word = text.string[slice(*where)].title(), span_at(text.doc, where)[-1]
+    language = now.language or now.people
+    if words not in (was.people, f"{was.people}s"):
+        return Alias(where, language)
+    is_modifier, article = word.dep_ in ("amod", "compound", "nmod"), next(word.lefts, word).lower_
+    if words != was.people or (not is_modifier and article in ("a", "an")):
+        return Alias(where, as_noun(now.people, plural=words != was.people))
+    if was.people != was.language or language == now.people:
+        return Alias(where, now.people)
+    is_bare_noun = word.dep_ in ("dobj", "pobj", "nsubj") and article != "the"
+    if is_bare_noun or (word.ent_type_ == "LANGUAGE" and not is_modifier) or word.head.lemma_ == "speak":
+        return Alias(where, language)
+    return Alias(where, now.people, other=language if is_modifier and not is_person(word.head.text) else None)
+
+
+def _standing(text: Text, words: str, *, may_be_part: bool = False) -> Iterator[Offsets]:
+    """Where a name stands by itself, with its capitals."""
+    for where in occurrences(text, words):
+        span, found = span_at(text.doc, where), " ".join(text.string[slice(*where)].split())
+        is_alike = (
+            found == words or (found.isupper() and len(found) > 3) or (text.string.islower() and not _is_common(words))
+        )
+        is_glued = offsets(span) != where
+        if is_alike and (is_glued or (not _opens_as_word(text, span) and (may_be_part or not is_part(text, span)))):
+            yield where
+
+
+def _opens_as_word(text: Text, span: Span) -> bool:
+    """ "Will you come?", but not "Will is here"."""
+    following = text.doc[span.end : span.end + 1]
+    if len(span) > 1 or not _is_common(span.text) or is_capitalised(text, span[0]):
+        return False
+    return span[0].pos_ in ("VERB", "AUX", "PRON", "ADV") and not any(w.tag_ in ("VBZ", "VBD", "MD") for w in following)

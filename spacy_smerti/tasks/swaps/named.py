@@ -1,0 +1,30 @@
+"""Step one, where the user has named the words. Other texts go to the preset's own way of choosing."""
+
+from collections.abc import Sequence
+
+from ...core.candidates import Candidate, Engine, Models, Request
+from ...core.swaps import Swap
+from ...english.grammar.text import Text
+from .settling import settled
+from .swapping import swap_named
+
+
+class NamedSwaps:
+    def __init__(self, unnamed: Engine, *, asks_judge: bool) -> None:
+        self.unnamed, self.asks_judge = unnamed, asks_judge
+        self.needs = (*unnamed.needs, *["judge"] * asks_judge)
+
+    def propose(self, requests: Sequence[Request[Text]], models: Models) -> list[list[Candidate]]:
+        named = [_named(request) for request in requests]
+        others = [request for request, swaps in zip(requests, named, strict=True) if not swaps]
+        chosen = iter(self.unnamed.propose(others, models) if others else ())
+        candidates = [
+            swap_named(request.text, swaps) if swaps else next(chosen)[0]
+            for request, swaps in zip(requests, named, strict=True)
+        ]
+        return [[each] for each in settled(requests, candidates, models["judge"] if self.asks_judge else None)]
+
+
+def _named(request: Request[Text]) -> Sequence[Swap]:
+    words = request.settings.named_words
+    return request.so_far.swaps or ([Swap(words, request.goal)] if words else [])

@@ -1,0 +1,38 @@
+"""The score of an exchange, given that some swaps leave nothing to adapt, and that rules leave doubt."""
+
+from collections.abc import Sequence
+
+from ...core.candidates import Candidate, Judge, Models, Request
+from ...english.grammar.text import Text
+from .identities import is_label, is_personal
+
+# The chance that rules which met no doubt have made a swap exactly. It is set, not fitted.
+PLAIN_SWAP = 0.95
+
+
+class SwapJudge:
+    def __init__(self, adapted: Judge) -> None:
+        self.adapted, self.needs = adapted, adapted.needs
+
+    def score(
+        self, requests: Sequence[Request[Text]], candidates: Sequence[Sequence[Candidate]], models: Models
+    ) -> list[list[float]]:
+        groups = list(zip(requests, candidates, strict=True))
+        others = [(request, group) for request, group in groups if not _are_plain(request, group)]
+        read = iter(self.adapted.score([r for r, _ in others], [g for _, g in others], models))
+        scores = ([PLAIN_SWAP] * len(group) if _are_plain(request, group) else next(read) for request, group in groups)
+        return [
+            [round(score * candidate.certainty, 3) for score, candidate in zip(own, group, strict=True)]
+            for own, group in zip(scores, candidates, strict=True)
+        ]
+
+
+def _are_plain(request: Request[Text], candidates: Sequence[Candidate]) -> bool:
+    """The user named the words, and the rest of the text is meant to stay, however unlikely a model finds it."""
+    text, is_exact = request.text, not request.settings.mask_rate
+    return all(
+        each.is_named
+        and not each.gaps
+        and (is_personal(text, each) or (is_exact and all(is_label(swap.new) for swap in each.swaps)))
+        for each in candidates
+    )

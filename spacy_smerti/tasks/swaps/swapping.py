@@ -1,0 +1,257 @@
+"""All the edits that swaps take: at the words themselves, at their aliases, and at what points back to them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+from spacy.tokens import Span
+
+from ...core.candidates import Candidate, Doubt
+from ...core.edits import Edit, Offsets
+from ...core.swaps import Swap, by_precedence
+from ...core.tokens import offsets, span_at
+from ...english.grammar.dates import preposition_for
+from ...english.grammar.doubts import standing_in
+from ...english.grammar.mentions import all_mentions, is_capitalised, is_mention, occurrences, other_forms, slot_at
+from ...english.grammar.placing import place
+from ...english.grammar.pronouns import FAMILY, agree_pronouns
+from ...english.grammar.seams import mend_seams
+from ...english.grammar.slots import Slot, with_and_without_article
+from ...english.grammar.text import Text
+from ...english.words.countries import country_named, takes_article
+from ...english.words.people import GENDERS, gender_of, is_group, is_person, read_name
+from ...english.words.readings import Reading, read_entity
+from .aliases import Alias, country_aliases, firm_aliases, is_someone, member_aliases, person_aliases, without_article
+from .claims import Claims
+from .coreference import title_before
+from .genders import Transition, follow_genders
+from .proper_names import Placed, doubt_of_article, final_stop, put_name
+
+# The log odds that "Italian" before a noun means the people and not the language.
+PEOPLE_ODDS = 1.0
+# For the judge to try in its place: each can mean only one of the two.
+_PEOPLE_AND_LANGUAGE = ("Brazilian", "Swahili")
+
+
+@dataclass
+class Target:
+    """A swap at the place where it was found."""
+
+    swap: Swap
+    where: Offsets
+    slot: Slot
+    reading: Reading
+    is_someone: bool
+    mentions: list[Offsets] = field(default_factory=list)
+
+
+def swap_named(text: Text, swaps: Sequence[Swap]) -> Candidate:
+    text.release(swap.old for swap in swaps)
+    plan, targets = Swapping(text), {}
+    for index in by_precedence(swaps):
+        swap = swaps[index]
+        places = _places(text, swap)
+        where = next((each for each in places if _is_pronoun(swap) or plan.claims.is_open(each)), None)
+        if where is None:
+            return Candidate(status="not_found")
+        slot, reading = slot_at(text, span_at(text.doc, where), read_entity(swap.new))
+        where = where[0], min(where[1], slot.span.end_char)
+        is_named = swap.pronouns in GENDERS and not slot.head.is_lower
+        target = Target(swap, where, slot, reading, is_named or is_someone(text, slot.core, swap.new))
+        targets[index] = target
+        plan.put_first(target, is_guess=True)
+    return plan.finish([targets[index] for index in sorted(targets)])._replace(is_named=True)
+
+
+def swap(text: Text, slot: Slot, reading: Reading, entity: str) -> Candidate:
+    """The same for a slot that was chosen."""
+    is_named = not slot.keeps_noun and is_someone(text, slot.core, entity)
+    plan, target = Swapping(text), Target(Swap(slot.span.text, entity), offsets(slot.span), slot, reading, is_named)
+    plan.put_first(target, is_guess=False)
+    return plan.finish([target])._replace(original=offsets(slot.span))
+
+
+def _is_pronoun(swap: Swap) -> bool:
+    return FAMILY.get(swap.old.lower()) in GENDERS and swap.new.lower() in FAMILY
+
+
+def _places(text: Text, swap: Swap) -> list[Offsets]:
+    if swap.start is not None:
+        where = swap.start, swap.start + len(swap.old)
+        return [] if text.fixed.overlaps(*where) else [where]
+    if _is_pronoun(swap):
+        family = FAMILY[swap.old.lower()]
+        return [offsets(token) for token in text.doc if FAMILY.get(token.lower_) == family and text.is_free(token)]
+    is_name = not swap.old.islower()
+    found = occurrences(text, swap.old, [reading.kind for reading in read_entity(swap.new)])
+    found = found or other_forms(text, swap.old) or [alias.where for alias in member_aliases(text, *swap[:2])]
+    return [where for where in found if not (is_name and _is_small_word(text, where))]
+
+
+def _is_small_word(text: Text, where: Offsets) -> bool:
+    """The "may" that is no month, and the "us" that is no country."""
+    span = span_at(text.doc, where)
+    return len(span) == 1 and span[0].is_lower and span[0].tag_ in ("MD", "PRP")
+
+
+class Swapping:
+    """The swaps of one text, while their edits are being made."""
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.claims = Claims(text)
+        # They wait until every entity has its place.
+        self.repairs: list[Edit] = []
+        self.doubts: list[Doubt] = []
+
+    def put(self, placed: Placed, mentions: list[Offsets]) -> None:
+        entity, *repairs = placed.edits
+        if self.claims.is_open(entity[:2]):
+            self.claims.add([entity])
+            self.repairs += repairs
+            self.doubts += placed.doubts
+            mentions += [entity[:2]] * (entity.start < entity.end)
+
+    def put_first(self, target: Target, *, is_guess: bool) -> None:
+        if _is_pronoun(target.swap):
+            return
+        if not _is_literal(self.text, target):
+            self.put(_put_words(self.text, target, is_guess=is_guess), target.mentions)
+            return
+        names = self.text, without_article(target.swap.old), target.swap.new
+        aliases = chain(country_aliases(*names), member_aliases(*names))
+        # "Italian" stays as typed, but "Italians" takes a plural.
+        own = next((a for a in aliases if a.where == target.where and a.new.startswith(target.swap.new)), None)
+        self._put_alias(target, Alias(target.where, own.new if own else target.swap.new))
+
+    def finish(self, targets: Sequence[Target]) -> Candidate:
+        text = self.text
+        ordered = [targets[index] for index in by_precedence([target.swap for target in targets])]
+        words = [target for target in ordered if not _is_pronoun(target.swap) and not target.slot.keeps_noun]
+        for target in words:
+            self._put_repeats(target)
+        for target in words:
+            for alias in _aliases(text, target):
+                self._put_alias(target, alias)
+        pronouns = {FAMILY[t.swap.old.lower()]: FAMILY[t.swap.new.lower()] for t in targets if _is_pronoun(t.swap)}
+        edits, doubts = follow_genders(text, list(self._transitions(words)), pronouns)
+        for target in (target for target in targets if _is_pronoun(target.swap)):
+            target.mentions = _places(text, target.swap._replace(start=None))
+        swapped = {where for target in targets for where in target.mentions}
+        self.claims.add(_as_entities(edits, swapped))
+        self.claims.add(self.repairs)
+        made = {edit[:2] for edit in self.claims.edits}
+        doubts = [
+            doubt._replace(other=[e for e in _as_entities(doubt.other, swapped) if not text.fixed.overlaps(*e[:2])])
+            for doubt in [*self.doubts, *doubts]
+            if all(edit[:2] in made for edit in doubt.taken[:1])
+        ]
+        swaps = [target.swap._replace(mentions=tuple(sorted(target.mentions))) for target in targets]
+        first = targets[0]
+        original = first.mentions[0] if first.mentions else first.where
+        edits = mend_seams(text, sorted(self.claims.edits))
+        return Candidate(edits, "ok", original, swaps[0].mentions, swaps=swaps, doubts=doubts)
+
+    def _put_repeats(self, target: Target) -> None:
+        text, slot, new = self.text, target.slot, target.swap.new
+        is_literal = _is_literal(text, target)
+        if not is_literal:
+            for own, reading in all_mentions(text, slot, target.reading, read_entity(new)):
+                self.put(Placed(place(text, own, reading), []), target.mentions)
+        words = without_article(" ".join(text.string[slice(*target.where)].split()))
+        countries = {alias.where for alias in country_aliases(text, words, new)}
+        for where in occurrences(text, words):
+            span = span_at(text.doc, where)
+            is_inside_token = offsets(span) != where
+            # A first name or a surname is the same person's inside a full name.
+            is_theirs = target.is_someone and span.text == words and span[-1].ent_type_ == "PERSON" and len(span) == 1
+            if (is_inside_token and text.string[slice(*where)] == words) or (
+                is_literal and where not in countries and (is_theirs or is_mention(text, span, slot.core))
+            ):
+                self._put_alias(target, Alias(where, new))
+
+    def _put_alias(self, target: Target, alias: Alias) -> None:
+        text, (start, end), new = self.text, alias.where, alias.new
+        if not self.claims.is_open(alias.where):
+            return
+        if target.is_someone and (title := title_before(text, span_at(text.doc, alias.where))) is not None:
+            old_title, now = read_name(target.swap.old).title, read_name(target.swap.new)
+            if gender_of(old_title) and gender_of(title.text) not in (None, gender_of(old_title)):
+                return
+            new = read_name(new).bare
+            if now.title and (gender_of(title.text) or not gender_of(now.title)):
+                self.claims.add([Edit(title.idx, start, f"{now.title} ", "grammar")])
+        is_bracketed = text.string[start - 2 : start] + text.string[end : end + 1] == " ()"
+        if is_bracketed and new == target.swap.new and self.claims.has_edge(start - 2):
+            # A name of one word has no initials to bring in.
+            self.claims.add([Edit(start - 2, end + 1, "", "grammar")])
+            return
+        placed = put_name(text, alias.where, new, is_someone=target.is_someone)
+        if alias.other:
+            other = put_name(text, alias.where, alias.other).edits[:1]
+            people, language = (standing_in(text, alias.where, word) for word in _PEOPLE_AND_LANGUAGE)
+            placed.doubts.append(Doubt(placed.edits[:1], other, PEOPLE_ODDS, [(people, language)]))
+        self.put(placed, target.mentions if alias.is_same or not target.mentions else [])
+
+    def _transitions(self, targets: Sequence[Target]) -> Iterator[Transition]:
+        text = self.text
+        for target in targets:
+            swap, head = target.swap, target.slot.head
+            stated = gender_of(read_name(swap.new).title if target.reading.is_name else target.reading.head)
+            was = gender_of(read_name(swap.old).title if target.is_someone else head.text)
+            new, spans = swap.pronouns or stated, [span_at(text.doc, where) for where in target.mentions]
+            if not new or not spans or (text.tags[head.i] == "NNS" and not target.is_someone):
+                continue
+            if target.is_someone or is_person(head.text) or swap.pronouns or head.dep_ == "amod":
+                yield Transition(spans, was, new)
+            if swap.pronouns and not target.is_someone and not is_person(head.text):
+                self.repairs[:0] = [edit for span in spans for edit in agree_pronouns(text, span.root, (new,))]
+
+
+def _as_entities(edits: Iterable[Edit], swapped: set[Offsets]) -> Iterator[Edit]:
+    return (edit._replace(kind="entity") if edit[:2] in swapped else edit for edit in edits)
+
+
+def _is_literal(text: Text, target: Target) -> bool:
+    """Whether the new words go in as they were typed, with no form of them fitted to the slot."""
+    new, core = target.swap.new, target.slot.core
+    span = span_at(text.doc, target.where)
+    if offsets(span) != target.where or (target.swap.start is not None and _is_labelled(span)):
+        return True
+    if target.slot.keeps_noun or target.reading.determiner.lower() not in ("", "the "):
+        return False
+    if preposition_for(span.text) is not None and preposition_for(new) is not None:
+        return True
+    is_name = text.is_name(core[-1]) or is_capitalised(text, core[-1]) or target.is_someone or country_named(span.text)
+    return (
+        not any(map(str.isalpha, new)) or span[0].like_email or span[0].like_url or bool(is_name and not new.islower())
+    )
+
+
+def _is_labelled(span: Span) -> bool:
+    return span[0].ent_iob_ == "B" and all(word.ent_iob_ == "I" for word in span[1:])
+
+
+def _put_words(text: Text, target: Target, *, is_guess: bool) -> Placed:
+    """A name in a common noun's place may or may not keep its article, if no model has chosen."""
+    slot, new, doubts = target.slot, target.swap.new, []
+    if is_guess and len(slots := with_and_without_article(text, slot, target.reading)) > 1:
+        is_bare = is_person(slot.head.text) or bool(country_named(new) or read_name(new).title)
+        is_bare = is_bare or bool(target.swap.pronouns) or target.where[0] < slot.span.start_char
+        is_bare = is_bare and not (takes_article(new) or is_group(new))
+        target.slot = slots[is_bare]
+        doubts.append(doubt_of_article(text, slot.span[0].nbor(-1), text.edit(slot.span, new), keeps=not is_bare))
+    edits = place(text, target.slot, target.reading)
+    return Placed([*edits, *final_stop(text, slot.span, edits[0].text)], doubts)
+
+
+def _aliases(text: Text, target: Target) -> Iterable[Alias]:
+    old, new = without_article(" ".join(text.string[slice(*target.where)].split())), target.swap.new
+    if countries := list(country_aliases(text, old, new)) if not target.is_someone else []:
+        return countries
+    if not _is_literal(text, target):
+        return []
+    firms = firm_aliases(text, old, without_article(new))
+    if not target.is_someone:
+        return chain(firms, member_aliases(text, old, new))
+    return [*person_aliases(text, old, new), *(alias for alias in firms if text.string[slice(*alias.where)].isupper())]

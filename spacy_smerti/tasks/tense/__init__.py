@@ -1,0 +1,3 @@
+"""Putting a text in another tense."""
+
+TENSES = PAST, PRESENT, FUTURE = ("past", "present", "future")

@@ -1,0 +1,28 @@
+"""Tense, by the grammar's rules: the attribute that every rewriter knows beside its model's."""
+
+from collections.abc import Sequence
+
+from ...core.candidates import Candidate
+from ...core.edits import Edit
+from ...english.grammar.seams import mend_seams
+from ...english.grammar.text import Text
+from .retensing import in_tense
+
+# About the share of verbs that came out right in a model-labelled sample: see docs/results.md.
+RIGHT_PER_VERB = 0.95
+
+
+def retense(text: Text, tense: str) -> tuple[Candidate, float]:
+    """The text in a tense, and the chance that every verb is right. Protected verbs stay as they are."""
+    verbs = in_tense(text, tense)
+    edits: list[Edit] = []
+    for change in sorted(filter(None, verbs)):
+        if _is_free(text, change, edits[-1].end if edits else 0):
+            edits += change
+    if not edits:
+        return Candidate(status="already_target" if verbs and not any(verbs) else "not_turned"), 1.0
+    return Candidate(mend_seams(text, edits)), RIGHT_PER_VERB ** sum(map(bool, verbs))
+
+
+def _is_free(text: Text, change: Sequence[Edit], reached: int) -> bool:
+    return reached <= change[0].start and not any(text.fixed.overlaps(edit.start, edit.end) for edit in change)
