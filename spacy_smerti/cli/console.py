@@ -11,14 +11,12 @@ from typing import Any
 from tqdm import tqdm
 
 from ..core.segments import visible
+from ..core.settings import TRUSTED
 from ..files.terminal import Terminal
 from ..jobs.checkpoint import Progress
 from ..jobs.runner import Reporter
-from ..jobs.task_kinds import LOW_SCORE
 
-LOW_SCORE_ADVICE = (
-    f"A result that scores so low is likely to be wrong, and --min-score {LOW_SCORE} leaves their texts unchanged."
-)
+LOW_SCORE_ADVICE = f"Such a result is likelier wrong than right, and --min-score {TRUSTED} declines it."
 
 # In a log file every redrawing of the bar stays, so there it is drawn less often.
 _SECONDS_BETWEEN_LOGGED_BARS = 30
@@ -100,6 +98,12 @@ def say_summary(progress: Progress) -> None:
     say_notes(progress.notes)
     counts = ", ".join(f"{count:,} {status}" for status, count in progress.statuses.most_common())
     say(f"Rows read: {progress.rows:,}. Results: {counts or 'none'}.")
-    if progress.scores["scored"]:
-        low = progress.scores["low"]
-        say(f"Rows that scored under {LOW_SCORE}: {low:,} of {progress.scores['scored']:,}. {LOW_SCORE_ADVICE}")
+    if declined := progress.scores["declined"]:
+        say(
+            f"Results that scored too low to be used (no_fit): {declined:,}. The column smerti_suggestion holds their "
+            "best wording, which you can keep on the review page. --min-score 0 uses them all."
+        )
+    if low := progress.scores["low"]:
+        say(f"Results that scored under {TRUSTED}: {low:,} of {progress.scores['scored']:,}. {LOW_SCORE_ADVICE}")
+    if left_out := progress.scores["left out"]:
+        say(f"Rows with no new text, which are left out of .spacy output: {left_out:,}. --keep-unchanged writes them.")

@@ -49,6 +49,8 @@ def add_commands(commands: Any) -> None:
     )
     add("--to", action="append", default=[], metavar="VALUE", help=to)
     add("--preset", choices=REWRITE_PRESETS, help="default; best, with a larger model; or fast, with a masked LM only")
+    cat = "the category of a .spacy input that stands for a value, as in positive=LABEL_1; repeatable"
+    add("--cat", type=_category, action="append", default=[], metavar="VALUE=NAME", help=cat)
     _add_shared_options(parser, add, REWRITING)
 
 
@@ -63,7 +65,8 @@ def _add_command(commands: Any, name: str, summary: str, goal: str, kind: TaskKi
 
 
 def _add_shared_options(parser: ArgumentParser, add: Callable, kind: TaskKind) -> None:
-    add("--min-score", type=_number, metavar="S", help="leave a text unchanged if no result scores this (default: 0)")
+    add("--min-score", type=_number, metavar="S", help="leave a text unchanged if no result scores this (default: 0.5)")
+    add("--keep-unchanged", action="store_true", help="in .spacy output, also write the rows with no new text")
     add("--protect-word", action="append", metavar="WORDS", help="a word or phrase that never changes; repeatable")
     add("--protect-ent", action="append", metavar="LABEL", help="likewise an entity label, such as PERSON")
     add("--protect-span", action="append", metavar="KEY", help="likewise a span group")
@@ -86,12 +89,12 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     goals = _targets(options) if options.kind == REWRITING else read_entities(options)
     server = read_server_flags(options)
     task = Task(options.kind, goals, _settings(options), options.pipeline, options.gpu_id, options.writer, server)
+    task = replace(task, keep_unchanged=options.keep_unchanged)
     if options.kind == EXCHANGING:
         task = replace(task, swaps=read_swap_flags(options, goals))
-    if options.input is None:
-        run_text(task, options, results)
-    else:
-        run_file(task.with_labels() if task.kind == REWRITING else task, options, results)
+    elif options.input or not options.pipeline:
+        task = replace(task, cats=options.cat).with_labels()
+    (run_text if options.input is None else run_file)(task, options, results)
 
 
 def _settings(options: Namespace) -> dict[str, Any]:
@@ -106,6 +109,13 @@ def _targets(options: Namespace) -> list[str]:
     if None in targets:
         raise SmertiError("--to is empty. Give a value such as negative.")
     return list(targets.values())
+
+
+def _category(flag: str) -> tuple[str, str]:
+    value, sign, name = flag.partition("=")
+    if not sign:
+        raise ArgumentTypeError(f"{flag!r} has no '='; write VALUE=NAME, as in positive=LABEL_1")
+    return value.strip(), name
 
 
 def _number(value: str) -> float:

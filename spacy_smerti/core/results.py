@@ -1,6 +1,6 @@
 """What was done to a text: an exchange, or a rewrite of an attribute."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Self
@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from .alignment import carry_over
 from .candidates import Candidate
+from .categories import turned_cats, untold, untold_error
 from .edits import Edit, Offsets, Ranges, splice
 from .markup import fragment, render_row
 from .swaps import Swap
@@ -149,19 +150,18 @@ class Rewrite(Result):
     def goal(self) -> str | None:
         return joined(self.target)
 
-    def to_doc(self) -> Doc:
-        """Categories that name an attribute's values follow the rewrite, in whatever case they are written."""
-        doc = super().to_doc()
-        if self.status == "ok" and self.target is not None:
-            values = [self.target] if isinstance(self.target, str) else self.target
-            for value, labels in zip(values, self.attributes or [self.labels], strict=False):
-                _set_category(doc.cats, value, labels)
+    def to_doc(self, cats: Mapping[str, str] | None = None) -> Doc:
+        """Categories follow the rewrite. Where their names don't tell, `cats` gives the one for a value."""
+        doc, named = super().to_doc(), list((cats or {}).items())
+        if self.status != "ok" or self.target is None:
+            return doc
+        targets = [self.target] if isinstance(self.target, str) else self.target
+        attributes = self.attributes or [self.labels]
+        for target, labels in zip(targets, attributes, strict=False):
+            # A name in words may well be a topic, but a number says nothing.
+            unclear = [name for name in untold(self.doc.cats, labels, attributes, named) if any(map(str.isdigit, name))]
+            if unclear:
+                fix = f'Name the one for a value, as in to_doc(cats={{"{target}": "{unclear[-1]}"}}), or "" for none.'
+                raise untold_error(unclear, labels, fix)
+            doc.cats = turned_cats(doc.cats, target, labels, named)
         return doc
-
-
-def _set_category(cats: dict[str, float], value: str, labels: Sequence[str]) -> None:
-    folded = {label.casefold() for label in labels}
-    named = [name for name in cats if name.casefold() in folded]
-    cats.update({name: float(name.casefold() == value.casefold()) for name in named})
-    if not any(cats[name] for name in named) and len(named) > 1:
-        cats[value] = 1.0

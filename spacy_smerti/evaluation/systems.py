@@ -238,7 +238,8 @@ def _make_system(what: str, preset: str | None, task: EvaluationTask, gpu_id: in
             f"There is no system {spec!r} for {task.job.subject}. Give a preset ({', '.join(task.presets)}), "
             "a pipeline's name or folder with an optional :PRESET, or a file of outputs."
         )
-    settings = {"preset": preset} if preset else {}
+    # Every result is measured, however it scores.
+    settings = {"min_score": 0, **({"preset": preset} if preset else {})}
     return Pipelines(task, {key: Task(task.job, (), settings, name, gpu_id) for key, name in pipelines.items()})
 
 

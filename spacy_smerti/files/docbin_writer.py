@@ -24,6 +24,7 @@ _MAX_DIGITS = 18
 
 class DocBinWriter(Writer):
     is_streamable = False
+    holds_docs = True
 
     def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         doc = unpack_doc(record.doc, Vocab()) if record.doc else _tokenize(record.text)

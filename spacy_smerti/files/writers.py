@@ -41,6 +41,7 @@ class Writer:
     # Whether those bytes are the format itself, so that they can go out as they come.
     is_streamable = True
     has_columns = True
+    holds_docs = False
     max_rows: int | None = None
 
     def start(self) -> bytes:

@@ -16,15 +16,18 @@ from ..files.docbins import pack_doc, unpack_doc
 from .batches import BATCH_ORDERS
 from .driver import Driver
 from .task import Task
-from .task_kinds import EXCHANGING, Order, Outcome
+from .task_kinds import EXCHANGING, SCORE_COLUMN, Order, Outcome
 from .versions import Versions, labelled_version
 
-AUGMENTING = EXCHANGING._replace(row_settings=("swaps",), columns=("replaced", "edits", "status"))
+AUGMENTING = EXCHANGING._replace(
+    row_settings=("swaps",), columns=("replaced", "edits", "status"), last_columns=(SCORE_COLUMN,)
+)
 
 
 @dataclass(frozen=True)
 class Augmenting(Task):
     versions: Versions = field(kw_only=True)
+    keep_unchanged: bool = True
 
     @property
     def variants_per_order(self) -> int:

@@ -49,7 +49,7 @@ class Done:
     review: bytearray = field(default_factory=bytearray)
     statuses: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
-    # How many results were "scored", and how many of those are "low".
+    # How many results were "scored", are "low" and yet ok, were "declined" for their score, or "left out" as unchanged.
     scores: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
 
@@ -128,12 +128,17 @@ class Work:
         if result.is_dropped:
             done.statuses[f"dropped as {result.status}"] += 1
             return
+        is_low, is_declined = result.has_low_score and result.status == "ok", result.status == "no_fit"
+        done.scores.update(scored=int(result.score is not None), low=int(is_low), declined=int(is_declined))
+        if self.keep_docs and not self.layout.task.keep_unchanged and result.text == item.row.text:
+            done.statuses[result.status] += 1
+            done.scores["left out"] += 1
+            return
         added = self.layout.added(result, item.row, item.number, variant, item.problem)
         is_first = item.number == 1 and not done.statuses
         data, note = self.writer.encode(OutputRow(item.row, added, result.text, result.doc), is_first)
         done.output += data
         done.statuses[result.status] += 1
-        done.scores.update(scored=int(result.score is not None), low=int(result.has_low_score))
         if note:
             done.notes[note] += 1
         if self.keep_review:

@@ -9,12 +9,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..core.categories import NamedCategories
 from ..core.edits import Ranges
 from ..core.errors import SmertiError
+from ..core.results import Result
 from ..files.docbins import pack_doc, unpack_doc
 from ..models.devices import raise_if_device_failed
 from ..pipeline.component import Component
-from .labels import find_target
+from .labels import cats_toward, find_target
 from .loading import ensure_pipes
 from .task_kinds import Order, Outcome, TaskKind
 
@@ -26,10 +28,19 @@ FIXED_SPANS = "spacy_smerti.fixed"
 class Driver:
     """The pipes that do the task get those of `settings` that they take. Our other pipes don't run."""
 
-    def __init__(self, nlp: Language, kind: TaskKind, settings: Mapping[str, Any], *, keep_docs: bool = False) -> None:
+    def __init__(
+        self,
+        nlp: Language,
+        kind: TaskKind,
+        settings: Mapping[str, Any],
+        *,
+        keep_docs: bool = False,
+        cats: NamedCategories = (),
+    ) -> None:
         self._nlp = nlp
         self._kind = kind
         self._keep_docs = keep_docs
+        self._cats = cats
         pipes = ensure_pipes(nlp, kind)
         self._component_cfg = {}
         for name, pipe in pipes.items():
@@ -85,9 +96,25 @@ class Driver:
         masked, original = getattr(result, "masked", None), getattr(result, "original", None)
         words = None if original is None else result.doc.text[original.start_char : original.end_char]
         outcome = self._kind.outcome(result.text, result.status, result.edits, masked, words)
+        outcome = outcome._replace(goal=result.goal, score=result.score, suggestion=result.suggestion)
+        if not self._keep_docs:
+            return outcome
         # What the pipeline predicted must not pass for the user's own labels.
-        packed = pack_doc(replace(result, doc=self._make_doc(order)).to_doc()) if self._keep_docs else None
-        return outcome._replace(goal=result.goal, doc=packed, score=result.score)
+        gold = self._make_doc(order)
+        new = self._labelled(replace(result, doc=gold))
+        # A span categoriser would learn a lost span as no span.
+        if any(len(new.spans[key]) < len(group) for key, group in gold.spans.items()):
+            declined = self._kind.outcome(order.text, "bad_label")
+            return declined._replace(goal=result.goal, doc=order.doc, suggestion=result.text)
+        return outcome._replace(doc=pack_doc(new))
+
+    def _labelled(self, result: Result) -> Doc:
+        if not self.attributes:
+            return result.to_doc()
+        doc = Result.to_doc(result)
+        if result.status == "ok":
+            doc.cats = cats_toward(doc.cats, result.goal or "", self.attributes, self._cats)
+        return doc
 
     def _pipe(self, docs: list[Doc], without: Sequence[str]) -> list[Doc]:
         return list(self._nlp.pipe(docs, disable=[*without, *self._idle], component_cfg=self._component_cfg))

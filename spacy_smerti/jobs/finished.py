@@ -18,9 +18,9 @@ from ..files.rows import blaming, find_field, is_blank, plain_name
 from ..files.writers import to_json, to_text, without_guard
 from ..review.corrections import corrected_edits
 from ..review.entries import ReviewEntry, Table
-from .layout import ERROR_COLUMNS, SCORE_COLUMN
+from .layout import ERROR_COLUMNS
 from .paths import is_stream
-from .task_kinds import EXCHANGING, REWRITING, TaskKind
+from .task_kinds import EXCHANGING, REWRITING, SCORE_COLUMN, TARGET_COLUMN, TaskKind
 
 _KINDS = (EXCHANGING, REWRITING)
 # How many rows are enough to tell which column holds the original text.
@@ -147,7 +147,7 @@ class FinishedJob:
         return ReviewEntry(
             text,
             edits,
-            to_text(own.get(kind.goal_column)) or self._guess_goal(fields, edits),
+            to_text(own.get(TARGET_COLUMN) or own.get(kind.goal_column)) or self._guess_goal(fields, edits),
             to_text(own["status"]),
             own.get("source_row", number),
             own.get("variant"),
@@ -177,9 +177,13 @@ def _find_job(path: str, keys: list[str], wanted: str | None) -> _JobColumns:
             continue
         # The input's own columns, which come first, may have the names of those that this job didn't need.
         own = {name: each for name, each in own.items() if name in kind.columns or each not in keys[:place]}
-        score = re.compile(re.escape(plain_name(prefix + SCORE_COLUMN)) + r"\d*")
-        scores = [each for name, each in spelt.items() if score.fullmatch(name)]
-        return _JobColumns(kind, own | ({SCORE_COLUMN: scores[-1]} if scores else {}))
+        for name in kind.last_columns:
+            numbered = re.compile(re.escape(plain_name(prefix + name)) + r"\d*")
+            # The output of an earlier version may lack the others, and have the input's own by their names.
+            among = keys if name == SCORE_COLUMN else keys[place:]
+            if found := [each for each in among if numbered.fullmatch(plain_name(each))]:
+                own[name] = found[-1]
+        return _JobColumns(kind, own)
     start = wanted or ""
     raise SmertiError(
         f"{path} is not the output of replace, rewrite or augment: it needs the columns {start}replaced or "

@@ -1,11 +1,16 @@
-"""Reading an attribute's value from a row, and finding it among a rewriter's labels."""
+"""An attribute's values: reading one from a row, and finding it among a rewriter's labels and a `Doc`'s categories."""
 
 import re
+from collections.abc import Mapping
 
+from ..core.categories import SENTIMENTS, NamedCategories, turned_cats, untold, untold_error
 from ..core.errors import SmertiError
 from ..core.targets import Attributes, find_values, joined
 from ..files.rows import Row, is_missing, parse_label
+from ..tasks.tense import TENSES
 
+# Those of the default rewriter, so that a wrong target is refused before anything loads.
+DEFAULT_ATTRIBUTES = (SENTIMENTS, TENSES)
 # As JSON or Python writes one.
 _QUOTED = r"""(["'])([^"']*)\1"""
 _LIST_IN_CELL = re.compile(r"""\[\s*(?:(?:"[^"']*"|'[^"']*')\s*(?:,\s*)?)*\]""")
@@ -42,6 +47,19 @@ def is_known(target: str, attributes: Attributes) -> bool:
         return bool(find_target(target, attributes))
     except SmertiError:
         return False
+
+
+def cats_toward(
+    cats: Mapping[str, float], target: str, attributes: Attributes, named: NamedCategories
+) -> dict[str, float]:
+    """A `Doc`'s categories once its text has the target. Any that might be left wrong refuses the job."""
+    turned = dict(cats)
+    for index, value in find_values(target, attributes).items():
+        if unclear := untold(cats, attributes[index], attributes, named):
+            fix = f"Name the category of each value, as in --cat {value}=NAME. If none is one, give --cat {value}="
+            raise untold_error(unclear, attributes[index], fix)
+        turned = turned_cats(turned, value, attributes[index], named)
+    return turned
 
 
 def _spelling(label: str) -> str:

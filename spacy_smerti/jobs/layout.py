@@ -15,7 +15,6 @@ from .task_kinds import Order, Outcome
 
 logger = logging.getLogger(__name__)
 
-SCORE_COLUMN = "smerti_score"
 # What a bad row gains: its line and the reason, and the row as it stood if it couldn't be split into fields.
 ERROR_COLUMNS = ("error", "raw_row")
 
@@ -38,7 +37,7 @@ def bad_row_status(problem: str) -> str:
 class Layout:
     task: Task
     prefix: str = ""
-    # Names that the input uses, and so the score's column can't.
+    # Names that the input uses, and so the last columns can't.
     taken: frozenset[str] = frozenset()
 
     @property
@@ -51,19 +50,25 @@ class Layout:
         names = (*self.task.kind.columns, *self.source_columns, *(ERROR_COLUMNS if with_errors else ()))
         return [self.prefix + name for name in names]
 
-    def score_column(self, keys: Iterable[str] = ()) -> str:
-        """Unlike the other columns it gives way to the input's, so that having one never fails a job."""
+    def last_columns(self, keys: Iterable[str] = ()) -> dict[str, str]:
+        """From each one's usual name, less the prefix, to the first like it that the input leaves free."""
         taken = {key.strip().casefold() for key in (*self.taken, *keys)}
-        usual = self.prefix + SCORE_COLUMN
-        names = chain([usual], (f"{usual}_{number}" for number in count(2)))
-        return next(name for name in names if name.casefold() not in taken)
+
+        def free(usual: str) -> str:
+            names = chain([usual], (f"{usual}_{number}" for number in count(2)))
+            return next(name for name in names if name.casefold() not in taken)
+
+        names = self.task.kind.last_columns
+        return {name: free(self.prefix + name) for name in names if name not in self.source_columns}
 
     def added(self, outcome: Outcome, row: Row, number: int, variant: int, problem: str | None) -> dict[str, Any]:
-        values = outcome.columns | dict(zip(self.source_columns, (number, outcome.goal, variant), strict=False))
+        last = outcome.last_columns
+        goal = last.get(self.task.kind.goal_column, outcome.goal)
+        values = outcome.columns | dict(zip(self.source_columns, (number, goal, variant), strict=False))
         if problem:
             values |= zip(ERROR_COLUMNS, (f"line {row.line}: {problem}", None if row.fields else row.raw), strict=True)
         named = {self.prefix + name: value for name, value in values.items()}
-        return named | {self.score_column(row.fields): outcome.shown_score}
+        return named | {key: last[name] for name, key in self.last_columns(row.fields).items()}
 
     def refuse_clash(self, keys: Iterable[str], *, with_errors: bool) -> None:
         ours = {name.casefold() for name in self.names(with_errors=with_errors)}
@@ -86,11 +91,13 @@ class Survey:
 
 def check_row(row: Row, is_bad: bool, layout: Layout, writer: Writer) -> None:
     """Refuse a row that the output would lose a part of."""
+    if writer.holds_docs and row.doc is not None and not is_bad:
+        layout.task.check_cats(row)
     if writer.has_columns:
         layout.refuse_clash(row.fields, with_errors=is_bad)
     if reason := writer.misfit(row.fields):
         raise SmertiError(f"Line {row.line} doesn't fit the output: {reason}. Write CSV or JSON Lines instead.")
-    header = writer.columns.keys() - {layout.score_column()} if isinstance(writer, TableWriter) else None
+    header = writer.columns.keys() - {*layout.last_columns().values()} if isinstance(writer, TableWriter) else None
     if header and (new := row.fields.keys() - header):
         raise SmertiError(
             f"Line {row.line} has the column {min(new)!r}, which the rows before it lacked, and the header is "
@@ -114,7 +121,7 @@ def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Write
         bad += problem is not None
         textless += problem == NO_TEXT
         has_goal = has_goal or any(map(task.has_goal, orders))
-        taken.update(key for key in row.fields if SCORE_COLUMN in key.casefold())
+        taken.update(key for key in row.fields if any(name in key.casefold() for name in task.kind.last_columns))
         if isinstance(writer, TableWriter) or total == 1:
             keys.update(dict.fromkeys(row.fields))
     if total and textless == total:
@@ -125,14 +132,15 @@ def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Write
             f"The job may give {most_results:,} rows, and a sheet holds {writer.max_rows:,}. Write CSV instead."
         )
     layout = replace(layout, taken=frozenset(taken))
-    if writer.has_columns and (name := layout.score_column()) != (usual := layout.prefix + SCORE_COLUMN):
-        logger.warning("The input has its own column %s, which is kept. The new scores are in %s.", usual, name)
+    for name, key in layout.last_columns().items():
+        if writer.has_columns and key != layout.prefix + name:
+            logger.warning("The input has its own column %s, which is kept. Ours is %s.", layout.prefix + name, key)
     if isinstance(writer, TableWriter):
         labels = reader.header.labels if reader.header else {key: key for key in keys}
         columns = {key: label for key, label in labels.items() if label or key in keys or not is_whole}
         with_errors = bad > 0 or not is_whole
         layout.refuse_clash(columns, with_errors=with_errors)
-        added = [*layout.names(with_errors=with_errors), layout.score_column()]
+        added = [*layout.names(with_errors=with_errors), *layout.last_columns().values()]
         writer.columns = columns | {name: name for name in added}
     return Survey(layout, total if is_whole else None, needs_goal=total > bad and not has_goal)
 

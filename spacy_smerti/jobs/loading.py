@@ -9,6 +9,7 @@ from thinc.api import require_gpu
 from ..core.errors import SmertiError
 from ..core.servers import ServerSettings
 from ..core.settings import LANGUAGES
+from ..core.targets import Attributes
 from ..models.chat_server import ChatServer
 from ..models.devices import current_device, raise_if_device_failed
 from ..pipeline.defaults import CAUSAL_LM
@@ -90,6 +91,14 @@ def set_writer(nlp: Language, kind: TaskKind, writer: str, server: ServerSetting
         # Nothing of a pipeline's own server carries over: its key is not for another host.
         block = {**(CAUSAL_LM if server_of(pipe.models) else config[name]["writer"]), "name": writer}
         pipe.models["writer"] = ChatServer(server) if server else spacy.registry.resolve({"writer": block})["writer"]
+
+
+def rewriter_attributes(nlp: Language) -> Attributes:
+    """It loads the rewriter's own model, and no causal LM."""
+    ensure_pipes(nlp, REWRITING)
+    rewriter = only_rewriter(nlp)
+    rewriter.model.load()
+    return rewriter.attributes
 
 
 def only_rewriter(nlp: Language) -> Any:

@@ -10,16 +10,19 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..core.categories import NamedCategories, values_of
 from ..core.errors import SmertiError
 from ..core.servers import ServerSettings
 from ..core.settings import Settings
 from ..core.swaps import Swap, plain_swaps, read_swaps, refuse_entity
 from ..core.targets import Attributes
 from ..files import Row, parse_number
-from .labels import find_target, read_target
-from .task_kinds import Order, TaskKind
+from .labels import DEFAULT_ATTRIBUTES, cats_toward, find_target, read_target
+from .task_kinds import REWRITING, Order, TaskKind
 
 if TYPE_CHECKING:
+    from spacy.language import Language
+
     from .driver import Driver
 
 
@@ -42,6 +45,9 @@ class Task:
     attributes: Attributes = ()
     # Those that flags gave, for every row.
     swaps: Sequence[Swap] = ()
+    # For .spacy output: the categories that flags named, and whether rows with no new text are written.
+    cats: NamedCategories = ()
+    keep_unchanged: bool = False
 
     def __post_init__(self) -> None:
         Settings(**self.settings)
@@ -68,6 +74,8 @@ class Task:
             # Not its URL, key or pace: putting those right must not cost a job its finished rows.
             **({"writer's server": dict(self.server.parameters)} if self.server else {}),
             **({"swaps": plain_swaps(self.swaps)} if self.swaps else {}),
+            **({"cats": self.cats} if self.cats else {}),
+            **({"keep_unchanged": True} if self.keep_unchanged else {}),
             "device": "CPU" if self.gpu_id is None else "GPU",
             "version of spacy-smerti": version("spacy-smerti"),
         }
@@ -89,25 +97,47 @@ class Task:
     def has_goal(self, order: Order) -> bool:
         return order.settings[self.kind.goal] is not None or bool(order.settings.get("swaps"))
 
-    def with_labels(self) -> Task:
-        """Look at the pipeline, so that a wrong target is found before a job starts, or costs only its own row."""
-        # On the CPU: only the workers need a GPU.
-        attributes = replace(self, gpu_id=None).load().attributes
+    def check_cats(self, row: Row) -> None:
+        """Refuse a `Doc` whose categories couldn't follow its rewrite."""
+        for order in self.orders(row) if self.attributes and row.doc is not None else ():
+            if target := order.settings["target"]:
+                cats_toward(row.doc.cats, target, self.attributes, self.cats)  # type: ignore[union-attr]
+
+    def with_labels(self, nlp: Language | None = None) -> Task:
+        """Learn the rewriter's labels, so that a wrong target is found before a job starts, or costs only its row."""
+        attributes: Attributes = DEFAULT_ATTRIBUTES
+        if nlp or self.pipeline:
+            from .loading import load_pipeline, rewriter_attributes
+
+            # On the CPU: only the workers need a GPU.
+            attributes = rewriter_attributes(nlp or load_pipeline(self.pipeline, None))
+        known = [value for labels in attributes for value in values_of(labels)]
+        for value, _ in self.cats:
+            if value.casefold() not in known:
+                raise SmertiError(f"--cat names the value {value!r}. Choose one of: {', '.join(known)}.")
         return replace(self, goals=[find_target(goal, attributes) for goal in self.goals], attributes=attributes)
 
     def load(self, *, needs_goal: bool = False, keep_docs: bool = False) -> Driver:
         """Load the pipeline. With `needs_goal` no order has one, so the pipeline must have its own."""
         if needs_goal and self.pipeline is None:
             raise SmertiError(self.kind.no_goal)
-        from .driver import Driver
-        from .loading import check_pipes, load_pipeline, set_writer
+        from .loading import load_pipeline
 
-        nlp = load_pipeline(self.pipeline, self.gpu_id)
+        return self.drive(load_pipeline(self.pipeline, self.gpu_id), needs_goal=needs_goal, keep_docs=keep_docs)
+
+    def drive(self, nlp: Language, *, needs_goal: bool = False, keep_docs: bool = False) -> Driver:
+        from .driver import Driver
+        from .loading import check_pipes, set_writer
+
         check_pipes(nlp, self.kind, needs_goal=needs_goal)
+        if self.kind == REWRITING:
+            # Before the large models load.
+            self.with_labels(nlp)
         if self.writer:
             set_writer(nlp, self.kind, self.writer, self.server)
         # The output's columns were settled before the pipeline was seen, so its own n_variants can't count.
-        return Driver(nlp, self.kind, {**self.settings, "n_variants": self.variants_per_order}, keep_docs=keep_docs)
+        settings = {**self.settings, "n_variants": self.variants_per_order}
+        return Driver(nlp, self.kind, settings, keep_docs=keep_docs, cats=self.cats)
 
     def _read(self, row: Row, name: str) -> Any:
         if name == "target":

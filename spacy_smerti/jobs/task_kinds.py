@@ -4,12 +4,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..core.edits import Edit, Offsets
+from ..core.settings import TRUSTED
 from ..review.entries import Subject
 
 STEPS = ("entity_replacer", "similarity_masker", "infiller")
 REWRITER = "attribute_rewriter"
-# A careful reader is more likely to reject than to keep a result that scores under this.
-LOW_SCORE = 0.5
+SCORE_COLUMN = "smerti_score"
+SUGGESTION_COLUMN = "smerti_suggestion"
+# What a rewrite was asked for, and the label that goes with its text: none, if it failed.
+TARGET_COLUMN = "smerti_target"
+LABEL_COLUMN = "rewritten_to"
 
 
 class Order(NamedTuple):
@@ -35,6 +39,22 @@ class Outcome(NamedTuple):
     score: float | None = None
     # It is counted, but not written.
     is_dropped: bool = False
+    # With the status "no_fit", the text that scored best.
+    suggestion: str | None = None
+
+    @property
+    def label(self) -> str | None:
+        """The goal, if the text has reached it."""
+        return self.goal if self.status in ("ok", "already_target") else None
+
+    @property
+    def last_columns(self) -> dict[str, Any]:
+        return {
+            SCORE_COLUMN: self.shown_score,
+            LABEL_COLUMN: self.label,
+            TARGET_COLUMN: self.goal,
+            SUGGESTION_COLUMN: self.suggestion,
+        }
 
     @property
     def shown_score(self) -> float | None:
@@ -43,7 +63,7 @@ class Outcome(NamedTuple):
     @property
     def has_low_score(self) -> bool:
         """By the score as it is shown, so that a count agrees with the output."""
-        return self.shown_score is not None and self.shown_score < LOW_SCORE
+        return self.shown_score is not None and self.shown_score < TRUSTED
 
 
 class TaskKind(NamedTuple):
@@ -62,6 +82,8 @@ class TaskKind(NamedTuple):
     columns: tuple[str, ...]
     # Names the goal when a row has several results.
     goal_column: str
+    # They end a row. Unlike the others they give way to the input's, so that having one never fails a job.
+    last_columns: tuple[str, ...]
 
     @property
     def goal(self) -> str:
@@ -89,6 +111,7 @@ EXCHANGING = TaskKind(
     no_goal='There is no replacement entity. Pass one, as in --entity sushi, or give the input a column "entity".',
     columns=("replaced", "masked", "original", "edits", "status"),
     goal_column="replacement",
+    last_columns=(SCORE_COLUMN, SUGGESTION_COLUMN),
 )
 REWRITING = TaskKind(
     subject="rewrites",
@@ -98,5 +121,6 @@ REWRITING = TaskKind(
     goals_name="targets",
     no_goal='There is no target. Pass one, as in --to negative, or give the input a column "target".',
     columns=("rewritten", "edits", "status"),
-    goal_column="rewritten_to",
+    goal_column=LABEL_COLUMN,
+    last_columns=(SCORE_COLUMN, LABEL_COLUMN, TARGET_COLUMN, SUGGESTION_COLUMN),
 )

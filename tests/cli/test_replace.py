@@ -21,7 +21,7 @@ from spacy_smerti.jobs import loading
 from spacy_smerti.jobs.task_kinds import STEPS
 
 TEXT = "The pizza was hot and the crust was perfect."
-COLUMNS = ["replaced", "masked", "original", "edits", "status", "smerti_score"]
+COLUMNS = ["replaced", "masked", "original", "edits", "status", "smerti_score", "smerti_suggestion"]
 
 
 @pytest.fixture

@@ -7,19 +7,19 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
-from spacy.tokens import DocBin, Span
 
 from spacy_smerti import Edit
 from spacy_smerti.cli import main
 from spacy_smerti.core.edits import splice
-from spacy_smerti.files import Row, read_docs
+from spacy_smerti.files import Row
 from spacy_smerti.jobs import batches, loading
 from spacy_smerti.jobs.driver import Driver
+from spacy_smerti.jobs.labels import DEFAULT_ATTRIBUTES
 from spacy_smerti.jobs.task import Task
 from spacy_smerti.jobs.task_kinds import REWRITING
 
 TEXT = "The food was great."
-COLUMNS = ["rewritten", "edits", "status", "smerti_score"]
+COLUMNS = ["rewritten", "edits", "status", "smerti_score", "rewritten_to", "smerti_target", "smerti_suggestion"]
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def test_a_rows_own_target_is_used_and_an_unknown_one_costs_only_its_row(smerti)
     Path("in.csv").write_text("Text;Target\n" + "".join(f"{TEXT};{target}\n" for target in targets))
     assert smerti("--input", "in.csv", "--output", "out.csv").code == 0
     rows = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
-    assert list(rows[0]) == ["Text", "Target", *COLUMNS[:-1], "error", "raw_row", "smerti_score"]
+    assert list(rows[0]) == ["Text", "Target", *COLUMNS[:3], "error", "raw_row", *COLUMNS[3:]]
     assert [row["status"] for row in rows] == ["ok", "already_target", "no_target", "error"]
     assert [row["rewritten"] == TEXT for row in rows] == [False, True, True, True]
     assert rows[3]["error"].startswith("line 5:") and "negative, positive" in rows[3]["error"]
@@ -101,18 +101,8 @@ def test_the_review_page_is_about_targets(rewrite_rows):
     assert "<script>x" not in page
 
 
-def test_a_spacy_files_categories_follow_the_rewrite(smerti):
-    docs = list(spacy.blank("en").pipe(["The food in Paris was great."] * 2))
-    for doc, target in zip(docs, ["negative", "positive"], strict=True):
-        doc.cats = {"POSITIVE": 1.0, "NEGATIVE": 0.0, "FOOD": 1.0}
-        doc.ents = [Span(doc, 3, 4, "CITY")]
-        doc.user_data["._.", "target_attribute", None, None] = target
-    DocBin(docs=docs, store_user_data=True).to_disk("in.spacy")
-    assert smerti("--input", "in.spacy", "--output", "out.spacy").code == 0
-    turned, kept = read_docs("out.spacy")
-    assert turned.cats == {"POSITIVE": 0.0, "NEGATIVE": 1.0, "FOOD": 1.0} and turned.text != docs[0].text
-    assert (kept.text, kept.cats) == (docs[1].text, docs[1].cats)
-    assert [(ent.text, ent.label_) for ent in turned.ents] == [("Paris", "CITY")] and not turned.has_annotation("TAG")
+def test_the_targets_that_are_checked_before_loading_are_the_default_rewriters(base):
+    assert loading.rewriter_attributes(base) == DEFAULT_ATTRIBUTES
 
 
 def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):

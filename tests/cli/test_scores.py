@@ -53,16 +53,16 @@ def table(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
-def test_the_score_is_rounded_last_in_the_row_and_counted(smerti):
+def test_the_score_is_rounded_and_counted(smerti):
     Path("in.csv").write_text("text,score\nsoup 0.87654,5\nsoup 0.2,4\nsoup 0.4999,3\nbad,row,here\n")
-    result = smerti("--input", "in.csv", *JOB, "--n-variants", "2")
+    result = smerti("--input", "in.csv", *JOB, "--n-variants", "2", "--min-score", "0")
     rows = table(result.out)
-    assert list(rows[0])[-3:] == ["error", "raw_row", "smerti_score"]
+    assert list(rows[0])[-4:] == ["error", "raw_row", "smerti_score", "smerti_suggestion"]
     assert [row["smerti_score"] for row in rows] == ["0.877", "0.2", "0.5", ""]
     assert [row["score"] for row in rows] == ["5", "4", "3", ""]
     assert "under 0.5: 1 of 3" in result.err and "--min-score" in result.err
     bad = json.loads(smerti("--input", "in.csv", *JOB, "--json").out.splitlines()[-1])
-    assert list(bad.items())[-1] == ("smerti_score", None)
+    assert list(bad.items())[-2:] == [("smerti_score", None), ("smerti_suggestion", None)]
 
 
 def test_min_score_leaves_a_text_unchanged_with_its_score(smerti):
@@ -72,8 +72,18 @@ def test_min_score_leaves_a_text_unchanged_with_its_score(smerti):
     assert found == [("tea 0.9", "ok", "0.9"), ("soup 0.6", "no_fit", "0.6")]
 
 
+def test_by_default_a_doubtful_result_is_only_suggested(smerti):
+    Path("in.csv").write_text("text\nsoup 0.5\nsoup 0.4\n")
+    result = smerti("--input", "in.csv", *JOB)
+    found = [(row["replaced"], row["status"], row["smerti_suggestion"]) for row in table(result.out)]
+    assert found == [("tea 0.5", "ok", ""), ("soup 0.4", "no_fit", "tea 0.4")]
+    assert "(no_fit): 1." in result.err and "--min-score 0 " in result.err and "under 0.5" not in result.err
+    alone = smerti("soup 0.25", *JOB)
+    assert alone.out == "soup 0.25\n" and "scored 0.25" in alone.err and alone.err.endswith("  tea 0.25\n")
+
+
 def test_one_text_with_a_low_score_gets_a_warning(smerti):
-    low = smerti("soup 0.25", *JOB)
+    low = smerti("soup 0.25", *JOB, "--min-score=0")
     assert low.out == "tea 0.25\n"
     assert "scored 0.25" in low.err and "--min-score" in low.err
     assert "scored" not in smerti("soup 0.5", *JOB).err
@@ -86,7 +96,7 @@ def test_an_inputs_own_score_column_is_kept(smerti, format):
     rows = table(result.out) if format == "csv" else list(map(json.loads, result.out.splitlines()))
     assert [float(row["smerti_score_2"]) for row in rows] == [0.6, 0.7]
     assert rows[1]["smerti_score"] == "mine"
-    assert "The new scores are in smerti_score_2" in result.err
+    assert "Ours is smerti_score_2" in result.err
 
 
 def test_a_score_column_far_into_a_pipe_is_not_overwritten(smerti, monkeypatch):
@@ -121,7 +131,7 @@ def stopped(smerti, monkeypatch):
 
 def test_a_resumed_job_must_match_and_counts_the_earlier_scores(smerti, stopped):
     assert "differs in: min_score, writer" in smerti(*stopped, "--writer", "other", "--min-score", "0.3").err
-    assert "under 0.5: 2 of 2" in smerti(*stopped).err
+    assert "(no_fit): 2." in smerti(*stopped).err
 
 
 def test_a_job_begun_before_there_were_scores_is_refused_and_kept(smerti, stopped):
@@ -136,11 +146,11 @@ def test_a_job_begun_before_there_were_scores_is_refused_and_kept(smerti, stoppe
 def test_a_rewrite_has_a_score_and_a_min_score(toy, capsys, tmp_path):
     toy.add_pipe("attribute_rewriter", config=TOY)
     (tmp_path / "in.csv").write_text("text\ngood 0.3\n")
-    assert main(["rewrite", "--input", str(tmp_path / "in.csv"), "--to", "negative"]) == 0
+    assert main(["rewrite", "--input", str(tmp_path / "in.csv"), "--to", "negative", "--min-score", "0"]) == 0
     out, err = capsys.readouterr()
-    assert list(table(out)[0].items())[-1] == ("smerti_score", "0.3")
+    assert table(out)[0]["smerti_score"] == "0.3"
     assert "under 0.5: 1 of 1" in err and "--min-score" in err
-    assert main(["rewrite", "--input", str(tmp_path / "in.csv"), "--to", "negative", "--min-score", "0.5"]) == 0
+    assert main(["rewrite", "--input", str(tmp_path / "in.csv"), "--to", "negative"]) == 0
     row = table(capsys.readouterr().out)[0]
     assert (row["rewritten"], row["status"], row["smerti_score"]) == ("good 0.3", "no_fit", "0.3")
 

@@ -19,7 +19,7 @@ from spacy_smerti.core.errors import SmertiError
 from spacy_smerti.jobs.task import Task
 from spacy_smerti.jobs.task_kinds import REWRITING, Outcome
 
-SHOUTING = REWRITING._replace(columns=("loud", "place", "status"), goal_column="goal")
+SHOUTING = REWRITING._replace(columns=("loud", "place", "status"), goal_column="goal", last_columns=("smerti_score",))
 
 
 @dataclass(frozen=True)

@@ -32,4 +32,5 @@ def run(arguments, goals=("sushi",), rewriting=False):
     parser = argparse.ArgumentParser()
     parser.set_defaults(json=False, gpu_id=None)
     add_file_options(parser)
-    run_file(Toy(REWRITING if rewriting else EXCHANGING, goals), parser.parse_args(arguments), io.BytesIO())
+    task = Toy(REWRITING if rewriting else EXCHANGING, goals, keep_unchanged=True)
+    run_file(task, parser.parse_args(arguments), io.BytesIO())

@@ -7,8 +7,8 @@ from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from ...core.settings import TRUSTED
 from ...english.words.measuring import is_repairable, stem
-from ...jobs.task_kinds import LOW_SCORE
 
 FAULTS = ("slot", "stale", "fill", "collateral")
 THRESHOLDS = tuple(tenths / 10 for tenths in range(10))
@@ -61,9 +61,9 @@ def score_line(case: AdaptCase, output: Mapping[str, Any]) -> dict[str, Any]:
         # A system that gives no score vouches for all that it writes.
         score = float(output["status"] == "ok")
     if case.kind == "no_fit":
-        return {"score": score, "no_fit_flagged": score < LOW_SCORE}
+        return {"score": score, "no_fit_flagged": score < TRUSTED}
     faults = set(find_faults(case, output["replaced"]))
-    line = {"score": score, "right": not faults, "confident": score >= LOW_SCORE}
+    line = {"score": score, "right": not faults, "confident": score >= TRUSTED}
     if line["confident"]:
         line["right_if_confident"] = not faults
     if case.kind is None:

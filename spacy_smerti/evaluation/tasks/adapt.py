@@ -6,8 +6,9 @@ from typing import Any
 import numpy
 
 from ...core.errors import SmertiError
+from ...core.settings import TRUSTED
 from ...files import Row
-from ...jobs.task_kinds import EXCHANGING, LOW_SCORE
+from ...jobs.task_kinds import EXCHANGING
 from ..cases import read_nested, read_texts, read_words
 from ..charts import trade_off_chart
 from ..judges import Judges
@@ -25,9 +26,9 @@ MEASURES = {
     "restraint": Measure("Restraint", "Of the cases in which only the entity must change, the share with no fault.", 1),
     "old_replaced": Measure("Old replaced", "Of the cases that name only the old word, the share that replace it.", 1),
     "behind_leader": Measure("Behind", "The leader's first figure less this one's. An interval that holds 0 is a tie."),
-    "confident": Measure("Confident", f"The share with a score of {LOW_SCORE} or more, no_fit cases aside."),
+    "confident": Measure("Confident", f"The share with a score of {TRUSTED} or more, no_fit cases aside."),
     "right_if_confident": Measure("Right if confident", "The share of those with no fault.", 1),
-    "no_fit_flagged": Measure("No fit flagged", f"The share of no_fit cases that score under {LOW_SCORE}.", 1),
+    "no_fit_flagged": Measure("No fit flagged", f"The share of no_fit cases that score under {TRUSTED}.", 1),
     "slot": Measure("Slot", "The share in which the entity did not replace the old word.", -1),
     "stale": Measure("Stale", "The share that leave a word which depends on the old entity.", -1),
     "fill": Measure("Fill", "The share that replace such a word with one that the case does not list.", -1),
@@ -122,7 +123,7 @@ class AdaptEvaluation(EvaluationTask):
         sections = {
             "Share kept against share right": "<p>What --min-score would do to the cases that each system took, no_fit "
             "cases aside. A system that gives no score keeps all that it writes.</p>"
-            f'<div class="pair">{table}{trade_off_chart(curves, colours, LOW_SCORE)}</div>'
+            f'<div class="pair">{table}{trade_off_chart(curves, colours, TRUSTED)}</div>'
         }
         faulty = "".join(_list_faulty(system, **own) for system, own in results["faulty"].items())
         return (sections if curves else {}) | {"Faulty outputs": faulty}
