@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, sync_playwright
 def chromium() -> Iterator[Browser]:
     path = os.environ.get("SMERTI_CHROMIUM") or shutil.which("chromium")
     if not path:
-        sys.exit("Chromium was not found. Run scripts/chromium.sh, or set SMERTI_CHROMIUM to its path.")
+        sys.exit("Chromium was not found. Run scripts/browser.sh chromium, or set SMERTI_CHROMIUM to its path.")
     flags = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=flags) as browser:
         yield browser

@@ -16,16 +16,27 @@ class Decision(NamedTuple):
     is_kept: bool
     # The corrected text, if there is one.
     text: str | None
+    is_bulk: bool
+
+    @property
+    def is_by_hand(self) -> bool:
+        return not self.is_bulk or self.text is not None
 
 
 def read_decisions(path: str, results: str, job: str, total: int) -> dict[int, Decision]:
-    """By row number, for the file `results`, which has `total` rows. A row's last decision counts."""
+    """By row number, for the file `results`, which has `total` rows.
+
+    A row's last decision counts, but one in bulk never replaces one by hand.
+    """
     decisions: dict[int, Decision] = {}
     changed = set()
     for row in read_rows(path, text_fields=["decision"], format="jsonl"):
         with blaming(path, row):
             number, decision = _parse(row, results, job, total)
-        if decisions.get(number, decision) != decision:
+        earlier = decisions.get(number)
+        if earlier and earlier.is_by_hand and decision.is_bulk:
+            continue
+        if earlier and earlier[:2] != decision[:2] and (earlier.is_by_hand or decision.is_bulk):
             changed.add(number)
         decisions[number] = decision
     if changed:
@@ -55,4 +66,4 @@ def _parse(row: Row, results: str, job: str, total: int) -> tuple[int, Decision]
         )
     if not is_blank(text) and not (isinstance(text, str) and len(text) <= MAX_TEXT_LENGTH):
         raise SmertiError(f'"text" must be the corrected text, as a string of at most {MAX_TEXT_LENGTH:,} characters.')
-    return int(number), Decision(verdict == "keep", text)
+    return int(number), Decision(verdict == "keep", text, row.get("bulk") is True)

@@ -41,11 +41,11 @@ def render(docs: Doc | Result | Iterable[Doc | Result], *, style: Style = "html"
     only_rewrites = variants and all(isinstance(each, Rewrite) for _, _, each in variants)
     table = plain_table("rewrites" if only_rewrites else "exchanges")
     page = PageMarkup(table)
-    entries = (
-        ReviewEntry(each.doc.text, each.edits, each.goal, each.status, source, number, each.score)
-        for source, number, each in variants
-    )
-    return "".join([page.start(), *(page.row(with_columns(entry, table)) for entry in entries), page.end()])
+    parts = [page.start()]
+    for source, number, each in variants:
+        entry = ReviewEntry(each.doc.text, each.edits, each.goal, each.status, source, number, each.score)
+        parts.append(page.row(with_columns(entry, table, each.suggestion)))
+    return "".join([*parts, page.end()])
 
 
 def _numbered_variants(docs: Doc | Result | Iterable[Doc | Result]) -> Iterator[tuple[int | None, int, Result]]:

@@ -6,9 +6,11 @@ from typing import Any, Literal, NamedTuple
 
 from ..core.edits import Edit, splice
 from ..core.errors import SmertiError
+from ..files.rows import plain_name
 from ..files.writers import to_text, to_utf8
 
 Subject = Literal["exchanges", "rewrites"]
+SUGGESTION_COLUMN = "smerti_suggestion"
 
 # Well under what an xlsx cell holds, so that a text which was cut to fit one counts the same.
 _TELLING_LENGTH = 10_000
@@ -32,6 +34,12 @@ class ReviewEntry(NamedTuple):
     def new_text(self) -> str:
         return splice(self.text, self.edits)
 
+    @property
+    def suggestion(self) -> str | None:
+        """The text that the job declined. Its column may have a prefix, and a number."""
+        found = (value for key, value in self.added.items() if plain_name(SUGGESTION_COLUMN) in plain_name(key))
+        return to_text(next(found, None)) or None
+
 
 class Table(NamedTuple):
     """What the rows of one job have in common."""
@@ -51,7 +59,7 @@ def plain_table(subject: Subject) -> Table:
     return Table(subject, "rewritten" if subject == "rewrites" else "replaced")
 
 
-def with_columns(entry: ReviewEntry, table: Table) -> ReviewEntry:
+def with_columns(entry: ReviewEntry, table: Table, suggestion: str | None = None) -> ReviewEntry:
     """Gives such a result the columns that a job would have written."""
     added = {
         table.result_column: entry.new_text,
@@ -61,6 +69,7 @@ def with_columns(entry: ReviewEntry, table: Table) -> ReviewEntry:
         "rewritten_to" if table.subject == "rewrites" else "replacement": entry.goal,
         "variant": entry.variant,
         "smerti_score": entry.score,
+        **({SUGGESTION_COLUMN: suggestion} if suggestion else {}),
     }
     if clash := entry.fields.keys() & {table.text_column, *added}:
         raise SmertiError(f"columns has {min(clash)!r}, and the page needs that name. Rename the column.")

@@ -26,7 +26,7 @@ _WORDING = {
 # They become one script, in this order.
 _SCRIPTS = (
     *("helpers", "corrections", "rows", "storage", "decisions", "ordering", "filters", "columns", "row_view", "list"),
-    *("editor", "actions", "threshold", "downloads", "decision_file", "keys", "start"),
+    *("editor", "repairs", "actions", "question", "bulk", "threshold", "downloads", "decision_file", "keys", "start"),
 )
 
 
@@ -50,7 +50,8 @@ class PageMarkup:
         values = {**entry.fields, **entry.added}
         cells = {self._places.setdefault(key, len(self._places)): _cell(value) for key, value in values.items()}
         score = None if entry.score is None or not isfinite(entry.score) else round(entry.score, 3)
-        data = [entry.text, entry.edits, entry.goal or "", entry.status, entry.source, entry.variant, score, cells]
+        about = [entry.goal or "", entry.status, entry.source, entry.variant, score]
+        data = [entry.text, entry.edits, entry.suggestion, *about, cells]
         return f"<noscript>{shown}</noscript>{_data_block(data)}"
 
     def end(self) -> str:

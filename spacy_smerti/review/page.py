@@ -79,10 +79,11 @@ class ReviewPage(PageFile):
         variant: int | None = None,
         score: float | None = None,
         columns: Mapping[str, Any] | None = None,
+        suggestion: str | None = None,
     ) -> None:
         """Add one result: `text` is the original, `entity` the new entity or a rewrite's target, `source` the
-        number of the row that it came from, and `columns` that row's other values.
+        number of the row that it came from, `columns` that row's other values, and `suggestion` a declined text.
         """
         score = None if score is None else float(score)
         entry = ReviewEntry(text, checked_edits(text, edits), entity, status, source, variant, score, columns or {})
-        self.write(with_columns(entry, self.table))
+        self.write(with_columns(entry, self.table, suggestion))

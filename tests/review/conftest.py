@@ -50,7 +50,7 @@ def smerti(capsys):
 def chromium():
     """Its options. For one module, since Playwright keeps an event loop running in this thread."""
     if not CHROMIUM:
-        pytest.skip("needs Chromium on PATH or in SMERTI_CHROMIUM; scripts/chromium.sh installs it")
+        pytest.skip("needs Chromium on PATH or in SMERTI_CHROMIUM; scripts/browser.sh chromium installs it")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

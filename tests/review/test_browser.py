@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -154,8 +155,8 @@ def test_sorting_filtering_columns_and_deciding_all_that_is_shown(job, visit):
     page.reload()
     assert (shown(page), decided(page)) == ("3 4 7 8 1 2 5 6", "-k-k-r--")
     assert "id:" not in page.text_content("#list")
-    page.click("text=Reject all 8")
-    assert "Rejected 7 rows, 2 of which had the other decision" in page.text_content("#message")
+    page.click("text=Reject all 7")
+    assert decided(page) == "rrrrrrrr"
     press(page, "Backspace")
     assert decided(page) == "-k-k-r--"
 
@@ -171,6 +172,304 @@ def test_the_threshold_counts_rows_that_were_read_and_settles_the_rest(job, visi
     assert decided(page) == "krkkkrr-"
     page.reload()
     assert page.locator("#above > *, #below > *").all_text_contents() == sides
+
+
+def test_settled_rows_are_marked_found_and_settled_anew_after_a_reload(job, visit):
+    scored_job(job, [0.9, 0.8, 0.6, 0.4, 0.95])
+    page = visit()
+    press(page, "x")
+    page.fill("#find", "r5")
+    page.click("#reject-all")
+    page.click("#settle")
+    page.reload()
+    assert decided(page) == "rkkrr" and page.locator("article:has-text('settled by the threshold')").count() == 3
+    for choice, expected in {"By hand": "1", "Settled": "2 3 4", "In bulk": "2 3 4 5", "All": "1 2 3 4 5"}.items():
+        page.select_option("#decision", choice)
+        assert shown(page) == expected
+    # A click on a decision that was made in bulk makes it the person's own.
+    page.click("[data-row='3'] [value=keep]")
+    page.fill("#threshold", "0.85")
+    page.click("text=Settle 2 rows anew")
+    assert decided(page) == "rrkrr"
+
+
+def test_deciding_all_spares_decisions_by_hand_until_overruling_is_confirmed(job, visit):
+    scored_job(job, [0.1] * 7)
+    page = visit()
+    press(page, "a", "a", "x", "e", "!", "Enter", "a")
+    page.click("#reject-all")
+    page.reload()
+    assert decided(page) == "kkrkkrr"
+    page.click("#keep-all")
+    assert decided(page) == "kkrkkkk"
+    page.click("#reject-all")
+    page.click("text=Overrule…")
+    assert "by hand in 4 rows" in page.text_content("dialog")
+    press(page, "x", "u", "Enter")
+    assert decided(page) == "kkrkkrr"
+    page.click("text=Overrule…")
+    page.click("dialog >> text='Overrule'")
+    assert decided(page) == "rrrrrrr" and "!" in page.text_content("[data-row='4'] p")
+    press(page, "u")
+    assert decided(page) == "kkrkkrr"
+
+
+def test_a_loaded_bulk_line_gives_way_and_other_conflicts_are_shown_first(job, smerti, visit):
+    scored_job(job, [0.1] * 5)
+    page = visit()
+    press(page, "e", "!", "Enter", "a", "j")
+    page.fill("#find", "r3")
+    page.click("#reject-all")
+    page.fill("#find", "")
+    mine = download(page, "Save decisions")
+    theirs = [(1, "keep", True), (2, "reject", True), (3, "keep", False), (4, "keep", False), (4, "reject", True)]
+    lines = (json.dumps({"row": row, "decision": decision, "bulk": bulk}) + "\n" for row, decision, bulk in theirs)
+    Path("theirs.jsonl").write_text("".join(lines))
+    assert "by hand stands in 2 rows" in load(page, "theirs.jsonl")
+    assert decided(page) == "kkkk-"
+    Path("joined.jsonl").write_bytes(mine + Path("theirs.jsonl").read_bytes())
+    assert "warning" not in smerti("keep", "out.jsonl", "--decisions", "joined.jsonl", "--output", "by_command.csv")
+    assert download(page) == Path("by_command.csv").read_bytes() and b"sushi [0.1]!" in Path("kept.csv").read_bytes()
+
+    Path("theirs.jsonl").write_text(
+        json.dumps({"row": 1, "decision": "reject", "text": MARKUP}) + '\n{"row": 5, "decision": "reject"}'
+    )
+    for answer, expected in {"Cancel": "kkkk-", "Keep mine": "kkkkr", "Take the file's": "rkkkr"}.items():
+        before = decided(page)
+        page.set_input_files("#decisions-file", "theirs.jsonl")
+        page.wait_for_selector("dialog[open]")
+        cells = page.locator("dialog td").all_text_contents()
+        assert cells == ["1", "sushi [0.1]", "Keptsushi [0.1]!", f"Rejected{MARKUP}"] and decided(page) == before
+        page.get_by_role("button", name=answer).click()
+        assert decided(page) == expected
+
+
+def test_what_the_release_stored_and_saved_still_loads(job, smerti, visit):
+    scored_job(job, [0.1, 0.2, 0.3, 0.4])
+    page = visit()
+    # Both as 0.1.0 made them for this job.
+    stored = json.dumps({"codes": "krKR", "texts": {"1": "Mine."}})
+    page.evaluate("stored => localStorage.setItem('spacy-smerti:895d8e0e73444035:7a36082735ee59ea', stored)", stored)
+    saved = (
+        b'{"row": 1, "decision": "keep", "text": "Mine.", "job": "895d8e0e73444035"}\n'
+        b'{"row": 2, "decision": "reject", "job": "895d8e0e73444035"}\n'
+        b'{"row": 3, "decision": "keep", "bulk": true, "job": "895d8e0e73444035"}\n'
+        b'{"row": 4, "decision": "reject", "bulk": true, "job": "895d8e0e73444035"}\n'
+    )
+    page.reload()
+    assert download(page, "Save decisions") == saved
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    assert "4 rows" in load(page, "decisions.jsonl") and decided(page) == "krkr"
+    assert "Rows kept: 2 (1 corrected)" in smerti("keep", "out.jsonl", "--decisions", "decisions.jsonl")
+
+
+def test_a_declined_suggestion_is_kept_only_by_hand(smerti, visit):
+    row = {"text": "The pizza was hot.", "replaced": "The pizza was hot.", "edits": [], "status": "no_fit"}
+    row |= {"smerti_score": 0.4, "smerti_suggestion": "The sushi was cold."}
+    rows = [row] * 4 + [row | {"status": "no_candidate", "smerti_suggestion": None}]
+    Path("out.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
+    smerti("review", "out.jsonl")
+    page = visit()
+    assert page.locator("[data-row='1'] ins").all_text_contents() == ["sushi", "cold"]
+    assert "declined" in page.text_content("[data-row='1']") and "smerti_suggestion" not in page.text_content("#list")
+    page.click("#keep-all")
+    assert decided(page) == "-----" and "Left out 5 rows" in page.text_content("#message")
+    page.fill("#threshold", "0")
+    page.click("#settle")
+    assert decided(page) == "rrrrr"
+    press(page, "a", "2", "j", "e", "!", "Enter")
+    page.reload()
+    page.click("#keep-all")
+    assert decided(page) == "kkkrr" and "(2\xa0corrected)" in page.text_content("#tally")
+    download(page, "Save decisions")
+    smerti("keep", "out.jsonl", "--decisions", "decisions.jsonl", "--output", "by_command.jsonl")
+    kept = parsed(download(page, format="jsonl"))
+    assert kept == parsed(Path("by_command.jsonl").read_bytes())
+    assert [each["replaced"] for each in kept] == ["The sushi was cold.", "The sushi was hot.", "The sushi was cold.!"]
+
+
+def test_a_menu_takes_the_letters(job, visit):
+    scored_job(job, [0.1, 0.2], goals=["sushi", "salmon"])
+    page = visit()
+    press(page, "a", "k")
+    for menu, letters, choice in [("entity", "salmon", "salmon"), ("decision", "c", "Corrected")]:
+        page.focus(f"#{menu}")
+        page.keyboard.type(letters)
+        assert page.input_value(f"#{menu}") == choice
+    page.reload()
+    page.focus("#decision")
+    press(page, "u", "Backspace")
+    assert page.input_value("#decision") == "Undecided" and shown(page) == "2 3 4"
+    press(page, "Escape", "x")
+    page.reload()
+    assert decided(page) == "kr--"
+
+
+def test_typing_stays_and_is_marked_until_it_is_saved_or_cancelled(job, visit):
+    job([{"text": "pizza crust"}] * 3, "out.jsonl", "--html", "review.html")
+    page = visit()
+    press(page, "e", "!")
+    page.click("[data-row='2'] [value=correct]")
+    page.click("[data-row='1'] mark.fill")
+    assert "Save or cancel" in page.text_content("#message")
+    page.click("[data-row='3'] mark.fill")
+    page.click("[data-row='1'] [value=reject]")
+    for button in ("Download kept", "Save decisions"):
+        download(page, button)
+        assert "Unsaved typing in 1 row" in page.text_content("#message")
+    assert page.is_visible("[data-row='1'] >> text=Not saved")
+    page.fill("#find", "absent")
+    page.click("#drafts")
+    press(page, "Enter")
+    assert b"sushi rice!" in download(page) and page.is_hidden("#drafts")
+
+
+def test_the_enter_that_confirms_a_composition_saves_nothing(job, visit):
+    scored_job(job, [0.1])
+    page = visit()
+    press(page, "e", "s")
+    for signal in ({"isComposing": True}, {"keyCode": 229}):
+        page.dispatch_event("textarea", "keydown", {"key": "Enter", **signal})
+        assert decided(page) == "-"
+    page.dispatch_event("textarea", "keydown", {"key": "Enter", "keyCode": 13})
+    assert decided(page) == "k"
+
+
+def test_keys_act_only_on_a_row_in_view(job, visit):
+    scored_job(job, [0.1] * 60)
+    page = visit()
+    for key in "xae1":
+        page.evaluate("scrollTo(0, 2000)")
+        press(page, key)
+        assert set(decided(page)) == {"-"} and "out of view" in page.text_content("#message")
+    press(page, "x")
+    page.evaluate("scrollTo(0, 2000)")
+    page.reload()
+    press(page, "x")
+    assert decided(page).startswith("rr-") and page.evaluate("scrollY") == 0
+
+
+def test_a_double_click_is_one_action(job, visit):
+    job([{"text": "A crust oven pizza"}] * 4, "out.jsonl", "--html", "review.html")
+    page = visit()
+    page.dblclick("[data-row='1'] [value=keep]")
+    assert decided(page) == "k---"
+    page.dblclick("[data-row='1'] mark:has-text('crust')", position={"x": 70, "y": 8})
+    assert page.locator("[data-row='1'] ins").all_text_contents() == ["cold counter", "sushi"]
+    page.select_option("#decision", "Undecided")
+    page.dblclick("[data-row='2'] [value=reject]")
+    assert shown(page) == "3 4"
+    page.dblclick("[data-row='3'] [value=correct]")
+    press(page, "x")
+    assert page.input_value("textarea").endswith("sushix")
+    page.dblclick("text=Save and keep")
+    assert shown(page) == "4" and page.locator("textarea").count() == 0
+
+
+def write_marked(*lines):
+    """A page with a row for each line, in the terminal's notation."""
+    kinds = {"=": "entity", "-": "fill", "~": "grammar"}
+    with ReviewPage("review.html") as written:
+        for line in lines:
+            text, *parts = re.split(r"\[(.*?) ([=~-])> (.*?)\]", line)
+            edits = []
+            for old, arrow, new, rest in zip(*[iter(parts)] * 4, strict=True):
+                edits.append(Edit(len(text), len(text + old), new, kinds[arrow]))
+                text += old + rest
+            written.add(text=text, edits=edits, entity="tacos", status="ok", score=0.875)
+
+
+def test_undoing_a_fill_takes_its_own_repairs_and_no_others(visit):
+    cases = [
+        ("[One -> Five] [star ~> stars]. [Bad -> Good].", "1", "One star. Good."),
+        ("[5 -> 1] [stars -> star]. [Good -> Bad].", "1", "5 stars. Bad."),
+        ("[Bad -> Good], [a ~> an] [poor -> excellent] meal.", "3", "Good, a poor meal."),
+        ("[Not  -> ][good ~> Good]. [Bad -> Fine].", "1", "Not good. Fine."),
+        ("I [didn't -> did] like [any ~> some] of the [bad -> good] food.", "1", "I didn't like any of the good food."),
+        ("The [pizza => tacos] with [crust -> corn] [was ~> were] hot.", "1", "The tacos with crust were hot."),
+        ("The [pizza => tacos] [was ~> were] [hot -> fresh].", "2", "The tacos were hot."),
+        ("[Pie => Taco]: the [crust -> shells] here [is ~> are] fine.", "1", "Taco: the crust here is fine."),
+        (
+            "[Pie => Taco] [in ~> on] a [box -> tray], [baked -> filled] [in ~> with] it.",
+            "3",
+            "Taco on a tray, baked in it.",
+        ),
+        ("The [awful -> great] [was ~> is] here.", "1", "The awful is here."),
+    ]
+    write_marked(*(line for line, _, _ in cases))
+    page = visit()
+    press(page, *(each for _, key, _ in cases for each in (key, "j")))
+    assert [row["replaced"] for row in parsed(download(page, format="jsonl"))] == [text for _, _, text in cases]
+
+
+def test_a_row_with_no_change_left_is_not_kept_unasked(visit):
+    write_marked("[One -> Five] [star ~> stars], [bad -> good].", "[Bad -> Good].", "Same.")
+    page = visit()
+    press(page, "1", "1")
+    assert decided(page) == "r--" and page.text_content("[data-row='1'] p") == "One star, bad."
+    page.click("#keep-all")
+    assert decided(page) == "rk-" and "Overrule" not in page.text_content("#message")
+    page.click("#settle")
+    assert decided(page) == "rkr"
+
+
+def is_on_top(page, selector):
+    """Whether all of it is in the window, with nothing over it."""
+    corners = """part => {
+      const { left, right, top, bottom } = part.getBoundingClientRect();
+      const points = [left + 4, right - 4].flatMap(x => [[x, top + 4], [x, bottom - 4]]);
+      return part.scrollWidth <= part.clientWidth && points.every(at => part.contains(document.elementFromPoint(...at)));
+    }"""
+    return page.eval_on_selector(selector, corners)
+
+
+@pytest.mark.parametrize(("width", "height"), [(640, 650), (320, 480), (1000, 300)])
+def test_the_footer_and_the_score_are_in_view_in_a_small_window(job, visit, width, height):
+    scored_job(job, [0.125] * 20)
+    page = visit()
+    page.set_viewport_size({"width": width, "height": height})
+    press(page, "Escape", "x")
+    page.click("#keep-all")
+    for place in (0, 200, 9999):
+        page.evaluate(f"scrollTo(0, {place})")
+        assert is_on_top(page, "#undo") and is_on_top(page, "#message")
+    press(page, "k")
+    assert is_on_top(page, "[aria-current] .score") and is_on_top(page, "[aria-current] p")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+# WCAG's ratio for each piece of text, after opacity, against the nearest background.
+CONTRASTS = """() => {
+  const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const linear = (value) => (value <= 10.3 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  const luminance = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+  const hasText = (part) => [...part.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
+  const parts = [...document.querySelectorAll("body :not(:disabled)")].filter((part) => part.checkVisibility());
+  return parts.filter(hasText).map((part) => {
+    let [opacity, behind] = [1, null];
+    for (let outer = part; outer; outer = outer.parentElement) {
+      const style = getComputedStyle(outer);
+      opacity *= style.opacity;
+      if (channels(style.backgroundColor).length === 3) behind ??= channels(style.backgroundColor);
+    }
+    const ink = channels(getComputedStyle(part).color).map((value, n) => opacity * value + (1 - opacity) * behind[n]);
+    const [dark, light] = [luminance(ink), luminance(behind)].sort((a, b) => a - b);
+    return [part.outerHTML, light / dark];
+  });
+}"""
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_has_a_contrast_of_four_and_a_half(visit, scheme):
+    write_marked(*["[A ~> An] [pie => egg] with [crust -> toast]."] * 4)
+    page = visit()
+    page.emulate_media(color_scheme=scheme)
+    press(page, "x", "a")
+    page.click("#settle")
+    press(page, "x", "k", "e", "!")
+    contrasts = page.evaluate(CONTRASTS)
+    assert len(contrasts) > 50 and [each for each in contrasts if each[1] < 4.5] == []
 
 
 def test_decisions_stay_with_their_job_and_move_by_file(job, visit):

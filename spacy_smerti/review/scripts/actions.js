@@ -17,18 +17,18 @@ function refresh(where) {
     counted(rows.length - kept - rejected, "undecided"),
   ].join(", ");
   Object.assign(byId("progress"), { max: rows.length || 1, value: kept + rejected });
-  const disabled = !list.matching.length;
-  Object.assign(byId("keep-all"), { disabled, textContent: `Keep all ${number(list.matching.length)}` });
-  Object.assign(byId("reject-all"), { disabled, textContent: `Reject all ${number(list.matching.length)}` });
   byId("download").disabled = !kept;
   byId("save").disabled = !(kept + rejected);
   byId("undo").disabled = !undoSteps.length;
   byId("redo").disabled = !redoSteps.length;
+  showBulkButtons();
   showThreshold();
 }
 
-function decide(row, decision, { text = row.mark?.text, advance = true } = {}) {
+function decide(row, decision, { text, advance = true } = {}) {
+  if (decision === "keep" && drafts.has(row)) return editorOf(row).querySelector(".primary").click();
   const next = advance && list.matching[list.matching.indexOf(row) + 1];
+  text ??= decision === "keep" ? textOf(row) : row.mark?.text;
   setMarks([[row, markWithText(row, { decision }, text)]]);
   say(`${DONE[decision]}${isCorrected(row) ? ", corrected" : ""}.`);
   refresh({ goTo: next || row });
@@ -43,31 +43,27 @@ function clear(row) {
   focusRow();
 }
 
-function correct(row) {
-  openEditor(row, (text) => decide(row, "keep", { text }));
-}
-
 function undoEdit(row, index) {
+  if (drafts.has(row)) return say("Save or cancel your typing in this row first.", { isWarning: true });
   const edits = editsOf(row);
-  const undone = undoableEdits(edits)[index];
-  if (!undone) return;
-  const text = splice(
-    Array.from(row.text),
-    edits.filter((edit) => edit !== undone),
-  );
+  const edit = undoableEdits(edits)[index];
+  if (!edit) return;
+  const undone = withRepairs(row.text, edits, edit);
+  const left = edits.filter((each) => !undone.includes(each));
+  const text = splice(Array.from(row.text), left);
   if (!text.trim()) return say("That would leave no text. Reject the row instead.", { isWarning: true });
-  setMarks([[row, markWithText(row, { decision: "keep" }, text)]]);
-  say("Kept, without that edit.");
+  const isChanged = text !== row.text;
+  setMarks([[row, markWithText(row, { decision: isChanged ? "keep" : "reject" }, text)]]);
+  if (isChanged) say(`Kept, without that edit${undone.length > 1 ? " and its repairs" : ""}.`);
+  else say("Rejected, since no change is left.", { isWarning: true });
   refresh({ goTo: row, pinned: row });
   focusRow({ scroll: false });
 }
 
-function decideAll(decision) {
-  const changing = list.matching.filter((row) => row.mark?.decision !== decision);
-  const overruled = changing.filter((row) => row.mark).length;
-  setMarks(changing.map((row) => [row, bulkMark(row, decision)]));
-  const warning = overruled ? `, ${number(overruled)} of which had the other decision` : "";
-  say(`${DONE[decision]} ${rowCount(changing.length)}${warning}.`, { isWarning: overruled > 0 });
+// The first of the notes says what was done, and any other is a warning.
+function decideMany(pairs, notes) {
+  setMarks(pairs);
+  say(sentences(notes), { isWarning: notes.slice(1).some(Boolean) });
   refresh({ goTo: currentRow() });
   focusRow({ scroll: false });
 }
@@ -89,11 +85,22 @@ function onListClick({ target }) {
   moveTo(list.matching.indexOf(row));
   const action = target.closest(".buttons > button")?.value;
   const edit = target.closest("[data-edit]")?.dataset.edit;
-  const save = view.querySelector("#editor .primary");
-  if (action === "correct") correct(row);
-  else if (action === "keep" && save) save.click();
-  else if (action && row.mark?.decision === action && !isCorrected(row)) clear(row);
+  const isPressed = row.mark?.decision === action && !row.mark?.bulk && !isCorrected(row) && !drafts.has(row);
+  if (action === "correct") openEditor(row);
+  else if (action && isPressed) clear(row);
   else if (action) decide(row, action, { advance: false });
   // A drag that selects a fill's words also ends in a click.
   else if (edit && getSelection().isCollapsed) undoEdit(row, Number(edit));
+}
+
+// After a double click's first half, another row or fill may lie under the pointer. Buttons that step may repeat.
+const ACTS_ONCE = "button:not(#undo, #redo, #previous, #next), [role=button]";
+let hasActed = false;
+
+function dropSecondClick(event) {
+  if (event.detail < 2) hasActed = Boolean(event.target.closest(ACTS_ONCE));
+  else if (hasActed || event.target.closest(ACTS_ONCE)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
 }

@@ -30,4 +30,3 @@ function replay(from, to) {
 }
 
 const markWithText = (row, mark, text) => ({ ...mark, text: text === resultOf(row) ? undefined : text });
-const bulkMark = (row, decision) => ({ decision, text: row.mark?.text, bulk: true });

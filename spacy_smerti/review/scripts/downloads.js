@@ -7,10 +7,11 @@ const guarded = (text) => (FORMULA.test(text) ? `'${text}` : text);
 const csvLine = (cells) =>
   cells.map((cell) => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(",");
 const jsonObject = (pairs) => `{${pairs.map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(", ")}}`;
-const spacedJson = (object) => jsonObject(Object.entries(object).map(([key, value]) => [key, JSON.stringify(value)]));
+const spacedJson = (object) =>
+  jsonObject(Object.entries(object).flatMap(([key, each]) => (each === undefined ? [] : [[key, JSON.stringify(each)]])));
 
 function keptCells(row) {
-  if (!isCorrected(row)) return row.cells;
+  if (row.mark.text === undefined) return row.cells;
   const edits = [`[${editsOf(row).map(spacedJson).join(", ")}]`];
   return { ...row.cells, [job.resultColumn]: row.mark.text, [job.editsColumn]: edits };
 }
@@ -42,5 +43,6 @@ function downloadKept() {
   const [format, kept] = [byId("format").value, rows.filter(isKept)];
   download(`kept.${format}`, LINES[format](kept.map(keptCells)));
   const undecided = rows.filter((row) => !row.mark).length;
-  say(`Downloaded ${rowCount(kept.length)}${undecided ? `; ${number(undecided)} undecided left out` : ""}.`);
+  const done = `Downloaded ${rowCount(kept.length)}${undecided ? `; ${number(undecided)} undecided left out` : ""}.`;
+  say(sentences([done, draftsWarning()]), { isWarning: drafts.size > 0 });
 }

@@ -1,16 +1,32 @@
 // Correcting a row's text in place.
 
-// What was typed in an editor that is open, by row: it comes back if a filter or a page has closed the editor.
+// Typing that is neither saved nor cancelled, by row. Such a row is always drawn with its editor.
 const drafts = new Map();
 
-function openEditor(row, onSave) {
-  byId("editor")?.remove();
+const editorOf = (row) => drawn.get(row)?.view.querySelector(".editor");
+const draftsWarning = () => drafts.size && `Unsaved typing in ${rowCount(drafts.size)} is not in the file.`;
+
+function setDraft(row, typed) {
+  if (typed === null) drafts.delete(row);
+  else drafts.set(row, typed);
+  Object.assign(byId("drafts"), { hidden: !drafts.size, textContent: `Unsaved typing in ${rowCount(drafts.size)}` });
+}
+
+function openEditor(row) {
+  for (const other of drawn.keys()) if (!drafts.has(other)) editorOf(other)?.remove();
+  if (!editorOf(row)) drawn.get(row).view.append(editorView(row));
+  editorOf(row).firstChild.focus({ preventScroll: true });
+  bringIntoView(editorOf(row));
+}
+
+function editorView(row) {
   const text = textOf(row);
   const area = element("textarea", { dir: "auto", "aria-label": "The corrected text" });
   const save = element("button", { class: "primary" }, "Save and keep");
   const cancel = element("button", {}, "Cancel");
+  const unsaved = Object.assign(element("span", { class: "warning" }, "Not saved"), { hidden: !drafts.has(row) });
   const hint = element("span", { class: "note" }, "Enter saves, Shift+Enter breaks the line, Esc cancels");
-  const editor = element("div", { id: "editor" }, area, save, cancel, hint);
+  const editor = element("div", { class: "editor" }, area, save, cancel, unsaved, hint);
   area.value = text;
   // A textarea gives every line break as \n.
   const untouched = area.value;
@@ -19,26 +35,42 @@ function openEditor(row, onSave) {
     area.value === untouched ? text : area.value.replaceAll("\n", text.match(/\r\n?|\n/)?.[0] ?? "\n");
 
   const close = () => {
-    drafts.delete(row);
+    setDraft(row, null);
     editor.remove();
     focusRow();
   };
+  editor.addEventListener("focusin", () => moveTo(list.matching.indexOf(row)));
+  // The list would make this row the current one again after saving has moved on.
+  editor.addEventListener("click", (event) => event.stopPropagation());
   cancel.addEventListener("click", close);
   save.addEventListener("click", () => {
     if (!area.value.trim()) return say("A correction can't be empty. Reject the row instead.", { isWarning: true });
     close();
-    onSave(typed());
+    decide(row, "keep", { text: typed() });
   });
-  area.addEventListener("input", () => drafts.set(row, area.value));
+  area.addEventListener("input", () => {
+    setDraft(row, area.value === untouched ? null : area.value);
+    unsaved.hidden = !drafts.has(row);
+  });
   editor.addEventListener("keydown", (event) => {
     event.stopPropagation();
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     if (event.key === "Escape") close();
     if (event.key === "Enter" && event.target === area && !event.shiftKey) {
       event.preventDefault();
       save.click();
     }
   });
-  drawn.get(row).view.append(editor);
-  area.focus();
+  return editor;
+}
+
+function showFirstDraft() {
+  const [row] = drafts.keys();
+  if (!list.matching.includes(row)) {
+    for (const control of document.querySelectorAll("#find, #score-from, #score-to")) control.value = "";
+    for (const menu of document.querySelectorAll("#decision, #entity, #status")) menu.selectedIndex = 0;
+    showFromTop();
+  }
+  moveTo(list.matching.indexOf(row));
+  openEditor(row);
 }

@@ -5,6 +5,9 @@ const DECISION_TESTS = {
   Kept: isKept,
   Corrected: isCorrected,
   Rejected: isRejected,
+  "By hand": (row) => isByHand(row.mark),
+  "In bulk": (row) => row.mark && !isByHand(row.mark),
+  Settled: isSettled,
 };
 
 // Fills a menu with the values that the rows have, and returns a function that makes the test of its current choice.
@@ -30,7 +33,7 @@ function scoreFilter() {
 // The old text, the new one and the user's columns.
 function searchable(row) {
   const cells = () => usersColumns.map((column) => cellText(row.cells[column.place]));
-  row.searchable ??= [row.text, resultOf(row), ...cells()].join("\n").toLowerCase();
+  row.searchable ??= [row.text, proposalOf(row), ...cells()].join("\n").toLowerCase();
   return isCorrected(row) ? `${row.searchable}\n${row.mark.text.toLowerCase()}` : row.searchable;
 }
 

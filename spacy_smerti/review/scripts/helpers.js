@@ -20,6 +20,10 @@ function visible(text) {
   });
 }
 
+// Safari ends a composition before it sends the Enter that confirms it, and only the old key code tells.
+const isComposing = (event) => event.isComposing || event.keyCode === 229;
+const sentences = (notes) => notes.filter(Boolean).join(" ");
+
 function say(message, { isWarning = false } = {}) {
   byId("message").textContent = visible(message);
   byId("message").classList.toggle("warning", isWarning);

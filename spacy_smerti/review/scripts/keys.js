@@ -22,8 +22,8 @@ const ROW_KEYS = {
   a: (row) => decide(row, "keep"),
   x: (row) => decide(row, "reject"),
   c: clear,
-  e: correct,
-  enter: correct,
+  e: openEditor,
+  enter: openEditor,
   ...Object.fromEntries([..."123456789"].map((key, index) => [key, (row) => undoEdit(row, index)])),
 };
 const PAGE_KEYS = {
@@ -36,16 +36,27 @@ const PAGE_KEYS = {
   "?": () => reveal("keys", byId("keys").firstElementChild),
 };
 
+function onCurrentRow(act) {
+  const text = currentView().querySelector("p");
+  if (isInView(text)) return act(currentRow());
+  say("The current row was out of view. Press again to act on it.", { isWarning: true });
+  focusRow();
+  bringIntoView(text);
+}
+
 function actionFor(event) {
   const key = event.key.toLowerCase();
+  if (isComposing(event) || document.querySelector("dialog[open]")) return null;
   if (event.target.matches("[type=search], [type=number]")) return ["enter", "escape"].includes(key) && focusRow;
   if (event.ctrlKey || event.metaKey) return key === "z" && (event.shiftKey ? redo : undo);
+  // In a menu, letters choose an option.
+  if (event.target.closest("select")) return key === "escape" && focusRow;
   // Other controls keep the keys that work them, and pass on the letters.
-  const isOnControl = event.target.matches("select, input, summary, button:not([tabindex])");
+  const isOnControl = event.target.matches("input, summary, button:not([tabindex])");
   if (event.altKey || (isOnControl && /^( |enter|arrow.*)$/.test(key))) return null;
   if (key in MOVING_KEYS) return () => moveBy(MOVING_KEYS[key]);
   // A key that is held down must not decide rows that nobody has read.
-  if (key in ROW_KEYS) return () => !event.repeat && currentRow() && ROW_KEYS[key](currentRow());
+  if (key in ROW_KEYS) return () => !event.repeat && currentRow() && onCurrentRow(ROW_KEYS[key]);
   return PAGE_KEYS[key];
 }
 

@@ -55,9 +55,25 @@ function redraw() {
   moveTo(list.position);
 }
 
+const [header, footer] = ["header", "footer"].map((tag) => document.querySelector(tag));
+
+// Whether a line or more of it shows between the bars.
+function isInView(part) {
+  const { top, bottom } = part.getBoundingClientRect();
+  const from = Math.max(top, 0, header.getBoundingClientRect().bottom);
+  return Math.min(bottom, footer.getBoundingClientRect().top) - from >= Math.min(bottom - top, 24) - 1;
+}
+
+function bringIntoView(part) {
+  // The bars grow with their messages. The margin shows what comes next.
+  const clearOf = (bar) => `calc(${bar.offsetHeight}px + 8vh)`;
+  document.documentElement.style.scrollPadding = `${clearOf(header)} 0 ${clearOf(footer)}`;
+  part.scrollIntoView({ block: "nearest" });
+}
+
 function focusRow({ scroll = true } = {}) {
   currentView()?.focus({ preventScroll: true });
-  if (scroll) currentView()?.scrollIntoView({ block: "nearest" });
+  if (scroll && currentView()) bringIntoView(currentView());
 }
 
 function turnTo(page) {

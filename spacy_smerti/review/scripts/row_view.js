@@ -29,7 +29,9 @@ function aboutView(row) {
     row.status &&
       row.status !== "ok" &&
       element("span", { class: row.status === "original" ? "" : "warning" }, visible(row.status)),
+    row.suggestion && !isKept(row) && element("span", {}, "declined suggestion, written only if you keep it"),
     isCorrected(row) && element("b", {}, "✎ corrected"),
+    row.mark?.bulk && element("i", {}, row.mark.by ? "decided in bulk" : "settled by the threshold"),
   ];
   return element("div", { class: "about" }, ...parts.filter(Boolean), ...columnViews(row));
 }
@@ -48,13 +50,15 @@ function buttonsView(row) {
 
 function rowView(row) {
   const data = { "data-row": row.number, "data-entity": row.goal, "data-status": row.status };
+  const classes = [row.mark?.bulk && "bulk", row.suggestion && !isKept(row) && "declined"];
   return element(
     "article",
-    { ...data, "data-decision": row.mark?.decision ?? "", tabindex: -1 },
+    { ...data, "data-decision": row.mark?.decision ?? "", class: classes.filter(Boolean).join(" "), tabindex: -1 },
     element("small", { title: `Row ${row.number} of the results` }, visible(`${row.source ?? row.number}`)),
     textView(row),
     aboutView(row),
     element("span", { class: "score", title: "Score" }, row.score?.toFixed(3) ?? ""),
     buttonsView(row),
+    drafts.has(row) ? editorView(row) : "",
   );
 }

@@ -35,6 +35,7 @@ on("keep-all", "click", () => decideAll("keep"));
 on("reject-all", "click", () => decideAll("reject"));
 on("threshold", "input", showThreshold);
 on("settle", "click", settle);
+on("drafts", "click", showFirstDraft);
 on("undo", "click", undo);
 on("redo", "click", redo);
 on("download", "click", downloadKept);
@@ -46,6 +47,7 @@ on("decisions-file", "change", async ({ target }) => {
   target.value = "";
 });
 document.addEventListener("keydown", onKey);
+for (const type of ["mousedown", "click"]) document.addEventListener(type, dropSecondClick, true);
 // Another tab with the same job would otherwise overwrite what is decided in this one.
 window.addEventListener("storage", ({ key }) => {
   if (key !== job.storageKey) return;
@@ -56,6 +58,8 @@ window.addEventListener("beforeunload", (event) => {
   if (drafts.size || (!byId("unstored").hidden && !isSavedToFile)) event.preventDefault();
 });
 
+// The browser would scroll back to where the page was left, away from the current row.
+history.scrollRestoration = "manual";
 recallMarks();
 byId("unstored").hidden = store(SETTINGS_KEY, settings);
 list.found = list.ordered = orderedRows();

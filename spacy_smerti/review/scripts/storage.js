@@ -6,6 +6,8 @@ const MARK_CODES = {
   r: { decision: "reject" },
   K: { decision: "keep", bulk: true },
   R: { decision: "reject", bulk: true },
+  A: { decision: "keep", bulk: true, by: "filter" },
+  X: { decision: "reject", bulk: true, by: "filter" },
 };
 const SETTINGS_KEY = `${job.storageKey}:settings`;
 
@@ -31,8 +33,8 @@ function storeMarks() {
   const codes = new Uint8Array(rows.findLastIndex((row) => row.mark) + 1).fill("-".charCodeAt(0));
   for (const row of rows) {
     if (!row.mark) continue;
-    if (isCorrected(row)) texts[row.number] = row.mark.text;
-    codes[row.number - 1] = (isKept(row) ? "kK" : "rR").charCodeAt(row.mark.bulk ? 1 : 0);
+    if (row.mark.text !== undefined) texts[row.number] = row.mark.text;
+    codes[row.number - 1] = (isKept(row) ? "kKA" : "rRX").charCodeAt(row.mark.by ? 2 : row.mark.bulk ? 1 : 0);
   }
   byId("unstored").hidden = store(job.storageKey, { codes: new TextDecoder().decode(codes), texts });
 }

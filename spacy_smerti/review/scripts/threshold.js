@@ -1,17 +1,17 @@
 // What a threshold on the score would keep, how good the rows that were read are on each side, and applying it.
 
 // A text that was left unchanged may have a score too: that of the best result that it didn't get.
-const clearsThreshold = (row, threshold) => row.status === "ok" && row.score >= threshold;
-// `smerti augment` writes each original before its versions, and a training set needs those.
-const isOriginal = (row) => row.status === "original";
-const canBeSettled = (row) => !row.mark && (row.score !== null || isOriginal(row));
+const clearsThreshold = (row, threshold) => row.status === "ok" && hasResult(row) && row.score >= threshold;
+const hasSuggestions = rows.some((row) => row.suggestion);
+const canBeSettled = (row) => (!row.mark || isSettled(row)) && (row.score !== null || isOriginal(row));
 
 function showThreshold() {
   const threshold = byId("threshold").valueAsNumber;
   const [above, below] = [0, 1].map(() => ({ all: 0, read: 0, good: 0 }));
-  let [open, originals, unscored] = [0, 0, 0];
+  let [open, settled, originals, unscored] = [0, 0, 0, 0];
   for (const row of rows) {
     open += canBeSettled(row);
+    settled += canBeSettled(row) && isSettled(row);
     originals += !row.mark && isOriginal(row);
     unscored += !row.mark && !canBeSettled(row);
     if (row.score === null) continue;
@@ -29,21 +29,19 @@ function showThreshold() {
   const notes = [
     !(above.read + below.read) && "Decide about 50 rows in random order to see how good each side is.",
     originals && `Settling also keeps ${rowCount(originals)} with an original text.`,
+    hasSuggestions && "Settling keeps no declined suggestion.",
     unscored && `Settling leaves out ${rowCount(unscored)} with no score.`,
   ];
-  byId("threshold-note").textContent = notes.filter(Boolean).join(" ");
+  byId("threshold-note").textContent = sentences(notes);
   byId("threshold-value").value = threshold.toFixed(2);
-  Object.assign(byId("settle"), { disabled: !open, textContent: `Settle the other ${rowCount(open)}` });
+  const textContent = settled ? `Settle ${rowCount(open)} anew` : `Settle the other ${rowCount(open)}`;
+  Object.assign(byId("settle"), { disabled: !open, textContent });
 }
 
 function settle() {
   const threshold = byId("threshold").valueAsNumber;
-  const open = rows.filter(canBeSettled);
-  setMarks(
-    open.map((row) => [row, bulkMark(row, isOriginal(row) || clearsThreshold(row, threshold) ? "keep" : "reject")]),
-  );
-  const kept = open.filter(isKept).length;
-  say(`Kept ${rowCount(kept)} and rejected ${number(open.length - kept)}.`);
-  refresh({ goTo: currentRow() });
-  focusRow({ scroll: false });
+  const decisionOn = (row) => (isOriginal(row) || clearsThreshold(row, threshold) ? "keep" : "reject");
+  const pairs = rows.filter(canBeSettled).map((row) => [row, { decision: decisionOn(row), bulk: true }]);
+  const kept = pairs.filter(([, mark]) => mark.decision === "keep").length;
+  decideMany(pairs, [`Kept ${rowCount(kept)} and rejected ${number(pairs.length - kept)}.`]);
 }
