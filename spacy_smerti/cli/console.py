@@ -98,6 +98,9 @@ def say_summary(progress: Progress) -> None:
     say_notes(progress.notes)
     counts = ", ".join(f"{count:,} {status}" for status, count in progress.statuses.most_common())
     say(f"Rows read: {progress.rows:,}. Results: {counts or 'none'}.")
+    for status, cells in [("no_entity", '"entity" or "swaps"'), ("no_target", '"target"')]:
+        if count := progress.statuses[status]:
+            say(f"Rows that ask for nothing ({status}): {count:,}. Fill in their {cells}.")
     if declined := progress.scores["declined"]:
         say(
             f"Results that scored too low to be used (no_fit): {declined:,}. The column smerti_suggestion holds their "

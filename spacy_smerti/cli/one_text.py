@@ -50,5 +50,5 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
 
 def _why(result: Outcome) -> str:
     if result.suggestion is None:
-        return ""
+        return f" Cause: {result.cause}." if result.cause else ""
     return f" The best wording scored {result.shown_score}, and --min-score 0 uses it:\n  {result.suggestion}"

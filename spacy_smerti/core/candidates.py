@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
     # Those still to be settled, and the chance that the others were settled rightly.
     doubts: Sequence[Doubt] = ()
     certainty: float = 1.0
-    # With the status "error": what went wrong, for the log or the error handler.
+    # With the status "error": what went wrong, for the log or the error handler. With "not_found": for the user.
     cause: str = ""
     # With the status "no_fit": the edits of the best candidate.
     suggested_edits: Sequence[Edit] = ()

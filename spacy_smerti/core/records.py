@@ -38,6 +38,7 @@ def get_exchange(doc: Doc) -> Exchange | None:
         is_named=record.get("is_named", False),
         certainty=record.get("certainty", 1.0),
         suggested_edits=_edits(record.get("suggestion", ())),
+        cause=record.get("cause", ""),
     )
 
 
@@ -58,6 +59,7 @@ def set_exchange(doc: Doc, exchange: Exchange) -> None:
         "is_named": exchange.is_named,
         "certainty": float(exchange.certainty),
         "suggestion": tuple(map(tuple, exchange.suggested_edits)),
+        "cause": exchange.cause,
     }
 
 

@@ -8,6 +8,7 @@ from typing import Self
 from spacy.tokens import Doc, Span
 
 from .alignment import carry_over
+from .alignment.gold import gold_of
 from .candidates import Candidate
 from .categories import turned_cats, untold, untold_error
 from .edits import Edit, Offsets, Ranges, splice
@@ -50,7 +51,7 @@ class Result:
 
     def to_doc(self) -> Doc:
         """The new text as a `Doc`, with the entities, span groups, sentence starts and categories carried over."""
-        return carry_over(self.doc, self.edits, self.goal)
+        return carry_over(gold_of(self.doc), self.edits, self.goal)
 
     def as_candidate(self) -> Candidate:
         return Candidate(self.edits, self.status)
@@ -78,6 +79,8 @@ class Exchange(Result):
     is_named: bool = field(default=False, repr=False)
     certainty: float = field(default=1.0, repr=False)
     suggested_edits: Sequence[Edit] = field(default=(), repr=False)
+    # With the status "not_found": which swap failed, and why.
+    cause: str = field(default="", repr=False)
 
     @property
     def goal(self) -> str | None:
@@ -107,7 +110,7 @@ class Exchange(Result):
         return sum(fills.overlaps(*word) for word in words) / max(1, len(words))
 
     def to_doc(self) -> Doc:
-        return carry_over(self.doc, self.edits, self.entity, *(swap.new for swap in self.swaps))
+        return carry_over(gold_of(self.doc), self.edits, self.entity, *(swap.new for swap in self.swaps))
 
     def as_candidate(self) -> Candidate:
         original = None if self.original is None else offsets(self.original)
@@ -159,7 +162,7 @@ class Rewrite(Result):
         attributes = self.attributes or [self.labels]
         for target, labels in zip(targets, attributes, strict=False):
             # A name in words may well be a topic, but a number says nothing.
-            unclear = [name for name in untold(self.doc.cats, labels, attributes, named) if any(map(str.isdigit, name))]
+            unclear = [name for name in untold(doc.cats, labels, attributes, named) if any(map(str.isdigit, name))]
             if unclear:
                 fix = f'Name the one for a value, as in to_doc(cats={{"{target}": "{unclear[-1]}"}}), or "" for none.'
                 raise untold_error(unclear, labels, fix)

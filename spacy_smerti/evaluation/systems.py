@@ -58,7 +58,9 @@ class Pipelines:
         # A pipeline with none of our components is given the usual one. Making a `Language` loads the factories.
         usual = Language().get_factory_meta(kind.factories[0]).default_config or {}
         blocks = [block for pipe in pipes or [usual] for block in pipe.values() if isinstance(block, dict)]
-        return {value for block in blocks for value in block.values() if isinstance(value, str)}
+        # A block that is no model, such as a scorer, writes nothing.
+        models = [block for block in blocks if "@architectures" in block]
+        return {value for model in models for value in model.values() if isinstance(value, str)}
 
     def run(self, cases: Sequence[Any]) -> Iterator[tuple[int, Output]]:
         left = dict(enumerate(cases))

@@ -130,6 +130,9 @@ class Work:
             return
         is_low, is_declined = result.has_low_score and result.status == "ok", result.status == "no_fit"
         done.scores.update(scored=int(result.score is not None), low=int(is_low), declined=int(is_declined))
+        # The rows' own swaps may be too many to count one by one.
+        if result.cause and (self.layout.task.swaps or "instead_of" in self.layout.task.settings):
+            done.notes[f"are not_found, as {result.cause}"] += 1
         if self.keep_docs and not self.layout.task.keep_unchanged and result.text == item.row.text:
             done.statuses[result.status] += 1
             done.scores["left out"] += 1

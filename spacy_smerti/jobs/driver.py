@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..core.alignment.gold import GOLD_KEY
 from ..core.categories import NamedCategories
 from ..core.edits import Ranges
 from ..core.errors import SmertiError
@@ -53,9 +54,24 @@ class Driver:
         self._extensions = {setting: extension for extension, setting in first.kind.requests.items()}
         # The only goals that a rewriter knows. An exchange has none, and takes any.
         self.attributes = getattr(first, "attributes", ())
+        self._has_own_goal = any(getattr(pipe.settings, kind.goal) for pipe in pipes.values())
 
     def __call__(self, orders: Sequence[Order]) -> list[list[Outcome]]:
         """The variants for each order, best first."""
+        asking = [order for order in orders if self._has_goal(order)]
+        answers = iter(self._run_each(asking) if asking else ())
+        return [
+            next(answers) if self._has_goal(order) else [self._unchanged(order, f"no_{self._kind.goal}")]
+            for order in orders
+        ]
+
+    def _has_goal(self, order: Order) -> bool:
+        return self._has_own_goal or any(order.settings.get(name) for name in (self._kind.goal, "swaps"))
+
+    def _unchanged(self, order: Order, status: str) -> Outcome:
+        return self._kind.outcome(order.text, status)._replace(doc=order.doc)
+
+    def _run_each(self, orders: Sequence[Order]) -> list[list[Outcome]]:
         try:
             # Without the zone the vocabulary would keep every new word of the job.
             with self._nlp.memory_zone():
@@ -67,9 +83,9 @@ class Driver:
             if len(orders) == 1:
                 raise_if_device_failed(error)
                 logger.exception("The pipeline failed on the text that starts %r.", orders[0].text[:60])
-                return [[self._kind.outcome(orders[0].text, "error")._replace(doc=orders[0].doc)]]
+                return [[self._unchanged(orders[0], "error")]]
         # Outside the handler, whose traceback holds the memory of the failed batch.
-        return [self([order])[0] for order in orders]
+        return [self._run_each([order])[0] for order in orders]
 
     def _run(self, orders: Sequence[Order]) -> list[list[Outcome]]:
         given = [self._make_doc(order) for order in orders]
@@ -96,16 +112,18 @@ class Driver:
         masked, original = getattr(result, "masked", None), getattr(result, "original", None)
         words = None if original is None else result.doc.text[original.start_char : original.end_char]
         outcome = self._kind.outcome(result.text, result.status, result.edits, masked, words)
-        outcome = outcome._replace(goal=result.goal, score=result.score, suggestion=result.suggestion)
+        outcome = outcome._replace(
+            goal=result.goal, score=result.score, suggestion=result.suggestion, cause=getattr(result, "cause", "")
+        )
         if not self._keep_docs:
             return outcome
         # What the pipeline predicted must not pass for the user's own labels.
         gold = self._make_doc(order)
+        gold.user_data.pop(GOLD_KEY, None)
         new = self._labelled(replace(result, doc=gold))
         # A span categoriser would learn a lost span as no span.
         if any(len(new.spans[key]) < len(group) for key, group in gold.spans.items()):
-            declined = self._kind.outcome(order.text, "bad_label")
-            return declined._replace(goal=result.goal, doc=order.doc, suggestion=result.text)
+            return self._unchanged(order, "bad_label")._replace(goal=result.goal, suggestion=result.text)
         return outcome._replace(doc=pack_doc(new))
 
     def _labelled(self, result: Result) -> Doc:

@@ -41,6 +41,8 @@ class Outcome(NamedTuple):
     is_dropped: bool = False
     # With the status "no_fit", the text that scored best.
     suggestion: str | None = None
+    # With the status "not_found", which swap failed and why.
+    cause: str = ""
 
     @property
     def label(self) -> str | None:

@@ -228,7 +228,7 @@ class Component(Pipe):
         ]
         selected = select(requests, plan.engine.propose(requests, plan.models), plan.judge, plan.models)
         for start, variants in zip(starts, selected, strict=True):
-            if variants and (cause := variants[0].candidate.cause):
+            if variants and (cause := variants[0].candidate.cause) and variants[0].candidate.status == "error":
                 self._report(start.doc, SmertiError(cause))
         declined = [Variant(Candidate(status=self.kind.declined))]
         return [self.kind.finish(start, variants or declined) for start, variants in zip(starts, selected, strict=True)]

@@ -6,6 +6,8 @@ from weakref import WeakSet
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..core.alignment.gold import watch_gold
+
 _ENCODERS = ("tok2vec", "transformer", "curated_transformer")
 ANNOTATORS = (*_ENCODERS, "tagger", "parser", "attribute_ruler", "lemmatizer", "ner")
 
@@ -14,6 +16,7 @@ class Hosts:
     def __init__(self, nlp: Language) -> None:
         self.latest = nlp
         self._earlier: WeakSet[Language] = WeakSet()
+        watch_gold(nlp)
 
     def __reduce__(self) -> tuple:
         return Hosts, (self.latest,)
@@ -21,6 +24,7 @@ class Hosts:
     def add(self, nlp: Language) -> None:
         self._earlier.add(self.latest)
         self.latest = nlp
+        watch_gold(nlp)
 
     def of(self, doc: Doc) -> Language:
         """The one that made `doc`."""

@@ -45,6 +45,7 @@ def _finish_exchange(start: Exchange, variants: Sequence["Variant"]) -> Exchange
         is_named=best.is_named,
         certainty=best.certainty,
         suggested_edits=best.suggested_edits,
+        cause=best.cause if best.status == "not_found" else "",
     )
 
 

@@ -32,11 +32,13 @@ def make_augmenter(
     seed: int = 0,
     mask_rate: float | None = None,
     preset: str | None = None,
+    min_score: float | None = None,
     protect: dict[str, Any] | None = None,
     pipeline: str = "en_core_web_sm",
 ) -> "Augmenter":
     """Make `spacy-smerti.Augmenter.v1`. `entities` is a list, or a list for each entity, span or category label."""
-    overrides = {name: value for name, value in [("mask_rate", mask_rate), ("preset", preset)] if value is not None}
+    given = {"mask_rate": mask_rate, "preset": preset, "min_score": min_score}
+    overrides = {name: value for name, value in given.items() if value is not None}
     Settings(n_variants=n_variants, seed=seed, protect=protect, **overrides)  # type: ignore[arg-type]
     if isinstance(level, bool) or not isinstance(level, Real) or not 0 <= level <= 1:
         raise SmertiError(f"level is {level!r}. Give the share of examples to augment, from 0 to 1.")

@@ -13,7 +13,7 @@ import srsly
 
 from spacy_smerti import Candidate, Edit
 from spacy_smerti.cli import main
-from spacy_smerti.jobs import batches, loading
+from spacy_smerti.jobs import batches, loading, task
 from spacy_smerti.jobs.driver import Driver
 from spacy_smerti.pipeline.plans import Plan
 
@@ -132,6 +132,12 @@ def stopped(smerti, monkeypatch):
 def test_a_resumed_job_must_match_and_counts_the_earlier_scores(smerti, stopped):
     assert "differs in: min_score, writer" in smerti(*stopped, "--writer", "other", "--min-score", "0.3").err
     assert "(no_fit): 2." in smerti(*stopped).err
+
+
+def test_another_version_does_not_resume_a_job(smerti, stopped, monkeypatch):
+    monkeypatch.setattr(task, "version", lambda package: "99.0")
+    refused = smerti(*stopped)
+    assert refused.code == 1 and "version of spacy-smerti" in refused.err
 
 
 def test_a_job_begun_before_there_were_scores_is_refused_and_kept(smerti, stopped):

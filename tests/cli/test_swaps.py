@@ -72,3 +72,25 @@ def test_swaps_of_stored_docs_and_of_json_rows(run, tiny_nlp, output):
     assert not run("--input=in.spacy", "--output", output).code
     again = run("--input", output, "--prefix=new_", "--json")
     assert json.loads(again.out)["new_replaced"] == "John thanked his son."
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--swap=John=Ann", "--swap=son=girl"], "the swap 'son' to 'girl' are not in the text"),
+        (["--swap=John=Ann", "--swap=wife=son", "--protect-word=wife"], "the swap 'wife' to 'son' are protected"),
+        (["--entity=girl", "--instead-of=son"], "the swap 'son' to 'girl' are not in the text"),
+    ],
+)
+def test_not_found_names_the_swap_and_the_cause(run, flags, cause):
+    alone = run(TEXT, *flags)
+    assert alone.out == f"{TEXT}\n" and cause in alone.err and "failed" not in alone.err
+    Path("in.txt").write_text(f"{TEXT}\n{TEXT}\n")
+    assert f"2 of the results are not_found, as the old words of {cause}" in run("--input=in.txt", *flags).err
+
+
+def test_an_empty_cell_gets_advice_about_the_file(run):
+    Path("in.csv").write_text(f'text,swaps\n{TEXT},\n{TEXT},"{{""wife"": ""son""}}"\n')
+    result = run("--input=in.csv", "--json")
+    assert [json.loads(line)["status"] for line in result.out.splitlines()] == ["no_entity", "ok"]
+    assert 'Fill in their "entity" or "swaps"' in result.err and "doc._" not in result.err

@@ -8,8 +8,10 @@ import pytest
 import srsly
 
 from spacy_smerti.core.edits import splice
+from spacy_smerti.evaluation import comparison
 from spacy_smerti.evaluation.comparison import Comparison
 from spacy_smerti.evaluation.systems import find_edits
+from spacy_smerti.jobs import task
 
 CASES = [
     {"text": "The pizza was <b>great</b>.", "entity": "soup", "mask_rate": 0.2, "pos": "noun", "domain": "<i>food"},
@@ -36,7 +38,7 @@ def test_results_and_report(evaluate):
     written = evaluate("good.jsonl", "theirs=partial.jsonl")
     results = srsly.read_json("out/results.json")
     assert results["statuses"] == {"good": {"ok": 3}, "theirs": {"ok": 2, "unsupported": 1}}
-    everything, shared = (comparison["overall"] for comparison in results["comparisons"])
+    everything, shared = (each["overall"] for each in results["comparisons"])
     assert (everything["cases"], list(everything["systems"]), shared["cases"]) == (3, ["good"], 2)
     assert [own["spa"]["mean"] for own in shared["systems"].values()] == [1, 0.5]
     assert "2 shared cases" in written.out and "theirs: scoring: 100%" in written.err
@@ -85,6 +87,14 @@ def test_finished_systems_are_not_redone(evaluate, monkeypatch):
     Path("out/finished/good/scores.json").write_text("{")
     assert work() == ["good: scoring"]
     assert work(options=["--tone-judge", "none"]) == ["good: scoring", "partial: scoring"]
+
+
+def test_another_version_does_the_work_again(evaluate, tiny_pipeline, monkeypatch):
+    evaluate(f"ours={tiny_pipeline}:paper")
+    for module in (comparison, task):
+        monkeypatch.setattr(module, "version", lambda package: "99.0")
+    said = evaluate(f"ours={tiny_pipeline}:paper").err
+    assert "ours: writing" in said and "ours: scoring" in said
 
 
 def test_a_pipeline_runs_its_samples_at_every_rate(evaluate, tiny_pipeline):

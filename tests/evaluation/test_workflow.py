@@ -9,6 +9,7 @@ import srsly
 from weasel.cli import run as weasel
 
 from spacy_smerti.evaluation import systems
+from spacy_smerti.evaluation.comparison import Comparison
 from spacy_smerti.training.__main__ import main as training
 
 ROOT = Path(__file__).parents[2]
@@ -46,6 +47,42 @@ def test_the_workflow_compares_presets_trained_models_and_baselines(
     for command in ("entities", "cases"):
         weasel.project_run(tmp_path, command)
     assert {case["entity"] for case in srsly.read_jsonl("corpus/main/cases.jsonl")} == {"soup"}
+
+
+@pytest.mark.parametrize(
+    ("command", "saved"),
+    [
+        ("compare", ["masked_lm", "rnn_small", "transformer_small"]),
+        ("evaluate_rewriter", ["rewriters/mask_and_fill", "rewriters/gru_small"]),
+    ],
+)
+def test_the_default_judges_accept_the_default_systems(smerti, tmp_path, monkeypatch, command, saved):
+    """With every name as it is shipped. The run ends where the first model would load."""
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    for name in saved:
+        Path("training/main", name, "model-best").mkdir(parents=True)
+        shutil.copy(ROOT / f"configs/{Path(name).name}.cfg", f"training/main/{name}/model-best/config.cfg")
+    for name in BASELINES:
+        nlp = spacy.blank("en")
+        nlp.add_pipe(name)
+        Path("training/main/baselines", name, "sample").mkdir(parents=True)
+        nlp.config.to_disk(f"training/main/baselines/{name}/sample/config.cfg")
+    Path("corpus/main/rewriter").mkdir(parents=True)
+    srsly.write_jsonl("corpus/main/cases.jsonl", [{"text": "The pizza was hot.", "entity": "soup"}])
+    labelled = [{"text": "It was good.", "label": "positive"}, {"text": "It was bad.", "label": "negative"}]
+    srsly.write_jsonl("corpus/main/rewriter/train.jsonl", labelled)
+    srsly.write_jsonl("corpus/main/rewriter/test.jsonl", [labelled[0] | {"target": "negative"}])
+    accepted = []
+
+    def stop(comparison, name, requests):
+        accepted.extend(comparison.systems)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Comparison, "_write", stop)
+    monkeypatch.setattr(weasel, "run_command", lambda command, capture: smerti(*command[3:], status=130))
+    monkeypatch.setattr(weasel, "update_lockfile", lambda *_: None)
+    weasel.project_run(tmp_path, command)
+    assert {"default", *(Path(name).name for name in saved), *BASELINES * (command == "compare")} <= set(accepted)
 
 
 def test_each_data_set_has_its_own_saved_baselines(smerti, judge_flags):

@@ -12,7 +12,7 @@ from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
-from spacy_smerti import SmertiError
+from spacy_smerti import Candidate, Edit, SmertiError
 from spacy_smerti.jobs.driver import Driver
 from spacy_smerti.training import augmenter as augmenter_module
 from spacy_smerti.training import exchange_cache
@@ -153,6 +153,29 @@ def test_memory_is_bounded_and_still_serves_the_first_results(variants, exchange
     epochs = [[variants(example, ["soup"], mask_rate=0)[0].text for example in examples] for _ in range(2)]
     assert epochs[0] == epochs[1]
     assert [order.text for order in exchanged] == [example.text for example in examples + examples[2:]]
+
+
+class Doubting:
+    """Puts the entity in place of the first word, and believes only soup."""
+
+    needs = ()
+
+    def propose(self, requests, models):
+        return [[Candidate([Edit(0, 5, each.goal, "entity")])] for each in requests]
+
+    def score(self, requests, candidates, models):
+        return [[0.9 if each.goal == "soup" else 0.3] for each in requests]
+
+
+@pytest.mark.parametrize(("settings", "kept"), [({}, {"soup"}), ({"min_score": 0}, {"soup", "rain"})])
+def test_versions_that_score_low_are_not_trained_on(settings, kept, monkeypatch):
+    spacy.registry.misc.register("tests.Doubting.v1", func=lambda: Doubting())
+    nlp = spacy.blank("en")
+    nlp.add_pipe("smerti", config={role: {"@misc": "tests.Doubting.v1"} for role in ("engine", "judge")})
+    monkeypatch.setattr(spacy, "load", lambda name: nlp)
+    augmenter = make_augmenter(["soup", "rain"], n_variants=2, pipeline="doubting", **settings)
+    _, *added = augmenter(blank, example_of("Pizza is tasty."))
+    assert {example.reference[0].text for example in added} == kept
 
 
 def test_a_label_that_no_example_has_is_reported_once(caplog):

@@ -53,7 +53,7 @@ def swap_named(text: Text, swaps: Sequence[Swap]) -> Candidate:
         places = _places(text, swap)
         where = next((each for each in places if _is_pronoun(swap) or plan.claims.is_open(each)), None)
         if where is None:
-            return Candidate(status="not_found")
+            return Candidate(status="not_found", cause=_why_not_found(text, swap))
         slot, reading = slot_at(text, span_at(text.doc, where), read_entity(swap.new))
         where = where[0], min(where[1], slot.span.end_char)
         is_named = swap.pronouns in GENDERS and not slot.head.is_lower
@@ -69,6 +69,12 @@ def swap(text: Text, slot: Slot, reading: Reading, entity: str) -> Candidate:
     plan, target = Swapping(text), Target(Swap(slot.span.text, entity), offsets(slot.span), slot, reading, is_named)
     plan.put_first(target, is_guess=False)
     return plan.finish([target])._replace(original=offsets(slot.span))
+
+
+def _why_not_found(text: Text, swap: Swap) -> str:
+    is_protected = any(text.fixed.overlaps(*match.span()) for match in text.find(swap.old))
+    why = "are protected, or stand in a link, code or markup" if is_protected else "are not in the text"
+    return f"the old words of the swap {swap} {why}"
 
 
 def _is_pronoun(swap: Swap) -> bool:
