@@ -7,9 +7,10 @@ from typing import IO
 from ..core.errors import SmertiError
 from ..files.formats import FORMATS, format_from_name
 from ..files.reader import STANDARD_STREAM
+from ..jobs.paths import is_finished
 from ..jobs.runner import Executor, Job, in_this_process, run_job
 from ..jobs.task import Task
-from .console import progress_bar, say_summary
+from .console import progress_bar, say, say_summary
 
 # Each worker holds its own copy of the models, so more than this on one machine is a slip of the finger.
 MAX_LOCAL_WORKERS = 256
@@ -70,6 +71,9 @@ def run_file(task: Task, options: Namespace, results: IO[bytes]) -> None:
 
 def run_with_progress(job: Job, options: Namespace, results: IO[bytes]) -> None:
     executor = _executor(options)
+    if job.resume and is_finished(job.input, job.output, job.html):
+        say(f"{job.output} is finished, so there is nothing to resume. To write it anew, drop --resume.")
+        return
     with progress_bar() as report:
         progress = run_job(job, executor, report, results)
     say_summary(progress)

@@ -1,7 +1,6 @@
 """Reading CSV and TSV."""
 
 import csv
-import logging
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,20 +9,22 @@ from typing import NamedTuple
 
 from ..core.errors import SmertiError
 from .decoding import Line, TextSource
-from .rows import MAX_ROW_LENGTH, Row
+from .formula_guard import without_guards
+from .rows import MAX_ROW_LENGTH, Row, find_field
 from .tables import HEADER_SEARCH_ROWS, Header, count_filled, find_header, no_header_error, note_title
 
-logger = logging.getLogger(__name__)
-
 DELIMITERS = ",;\t|"
-MAX_WARNINGS = 20
 _UNCLOSED_QUOTE = (
     f"a quote is not closed where its cell ends, or within {MAX_ROW_LENGTH:,} characters; "
     'write a quote inside quotes as ""'
 )
-_JOINED_LINES = (
-    "%s: lines %d to %d are read as one row with a quoted cell, but could be rows of their own with stray quotes. "
-    'If they are, put those cells in quotes, and write each quote inside as "".'
+_STRAY_QUOTES = (
+    "lines {} to {} could be one row with a quoted cell, or several rows with stray quotes; "
+    'for several, quote those cells and write each quote inside as ""; for one, save the file as xlsx'
+)
+_CUT_TEXT = (
+    "the row has a cell past the header's last name, so its text may have been cut at {!r}; "
+    "quote the text, or name that column"
 )
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[\r\n]*', re.IGNORECASE)
 
@@ -33,8 +34,6 @@ class _Record(NamedTuple):
     cells: list[str]
     raw: str
     problem: str | None
-    # Its last line, if its lines may be rows of their own that stray quotes have joined.
-    doubtful_until: int | None
 
 
 def _split_records(lines: Iterable[Line], delimiter: str, *, padded: bool = False) -> Iterator[_Record]:
@@ -64,22 +63,34 @@ def _split_records(lines: Iterable[Line], delimiter: str, *, padded: bool = Fals
             cells = taken[0].text.rstrip("\r\n").split("\t") if delimiter == "\t" else []
             if not cells:
                 problem = _UNCLOSED_QUOTE
-        doubtful_until = taken[-1].number if _could_be_separate_rows(taken, cells, delimiter) else None
-        if doubtful_until and delimiter == "\t":
-            problem = "these lines could be one quoted row or several rows with stray quotes; save the file as CSV"
-        problem = next((line.problem for line in taken if line.problem), problem)
-        yield _Record(
-            taken[0].number, cells, "".join(line.text for line in taken).rstrip("\r\n"), problem, doubtful_until
-        )
+        if not _could_be_separate_rows(taken, cells, delimiter, padded):
+            problem = next((line.problem for line in taken if line.problem), problem)
+            yield _Record(taken[0].number, cells, "".join(line.text for line in taken).rstrip("\r\n"), problem)
+            continue
+        problem = _STRAY_QUOTES.format(taken[0].number, taken[-1].number)
+        yield from (_Record(line.number, [], line.text.rstrip("\r\n"), problem) for line in taken if line.text.strip())
 
 
-def _could_be_separate_rows(lines: Sequence[Line], cells: Sequence[str], delimiter: str) -> bool:
-    """Each line has a row's cells, or has more, as texts hold delimiters too, and starts with a row's number."""
-    texts = [line.text for line in lines if line.text.strip()]
+def _could_be_separate_rows(lines: Sequence[Line], cells: Sequence[str], delimiter: str, padded: bool) -> bool:
+    """Whether each line of a record looks like a whole row, and not like a part of a text."""
+    texts = [line.text.rstrip("\r\n") for line in lines if line.text.strip()]
     if len(texts) < 2 or len(cells) < 2:
         return False
-    spare = [text.count(delimiter) - (len(cells) - 1) for text in texts]
-    return not any(spare) or (min(spare) >= 0 and all(text.partition(delimiter)[0].isdecimal() for text in texts))
+    if delimiter == "\t":
+        return all(text.count("\t") >= len(cells) - 1 for text in texts)
+    # Whatever quoted another cell would have escaped a stray quote too.
+    if sum(text.count('"') for text in texts) != 2:
+        return False
+    # In prose a space follows a comma.
+    splitter = re.compile(re.escape(delimiter) + ("" if padded else "(?! )"))
+    rows = [splitter.split(text) for text in texts]
+    # The outermost cell on the side that has no quote, such as an id or a label, is much alike from row to row.
+    edge = -1 if texts[0].startswith('"') else 0
+    is_number, words = cells[edge].isdecimal(), len(cells[edge].split())
+    return all(
+        len(row) >= len(cells) and row[edge].isdecimal() == is_number and len(row[edge].split()) <= words + 1
+        for row in rows
+    )
 
 
 def find_delimiter(lines: Sequence[Line], text_fields: Sequence[str], delimiters: str = DELIMITERS) -> str | None:
@@ -102,7 +113,7 @@ class DelimitedTable:
     def __init__(self, source: TextSource, text_fields: Sequence[str], usual_delimiter: str) -> None:
         # The limit is the process's own, so it is only ever raised.
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
-        self._name = source.name
+        self._text_fields = text_fields
         lines = source.lines()
         top = list(islice(lines, HEADER_SEARCH_ROWS))
         delimiters = usual_delimiter + DELIMITERS
@@ -119,24 +130,34 @@ class DelimitedTable:
         if first.problem:
             raise SmertiError(f"The header of {source.name}, on line {first.line}, can't be read: {first.problem}.")
         note_title(source.name, rows[:index], first.line)
-        padded = first.raw.count(self.delimiter + " ") >= len(first.cells) - 1 > 0
+        self._is_padded = first.raw.count(self.delimiter + " ") >= len(first.cells) - 1 > 0
         rest = chain((line for line in top if line.number >= first.line), lines)
-        self._records = _split_records(rest, self.delimiter, padded=padded)
+        self._records = _split_records(rest, self.delimiter, padded=self._is_padded)
         self.header = Header(source.name, next(self._records).cells, text_fields)
 
     def __iter__(self) -> Iterator[Row]:
-        first_width, doubtful = None, 0
-        for line, cells, raw, problem, doubtful_until in self._records:
-            if doubtful_until and not problem and (doubtful := doubtful + 1) <= MAX_WARNINGS:
-                logger.warning(_JOINED_LINES, self._name, line, doubtful_until)
+        first_width = None
+        for line, cells, raw, problem in self._records:
             if not problem and not count_filled(cells):
                 continue
             first_width = first_width or len(cells)
             if self.header.width == 1 and len(cells) > 1 and not raw.startswith('"'):
                 # With one column, nothing separates cells, and a comma is the text's own.
                 cells = [raw]
-            problem = problem or self._check_width(cells, first_width)
-            yield Row(line, problem=problem, raw=raw) if problem else Row(line, self.header.name_cells(cells))
+            if problem := problem or self._check_width(cells, first_width) or self._check_overflow(cells, raw):
+                yield Row(line, problem=problem, raw=raw)
+            else:
+                yield without_guards(Row(line, self.header.name_cells(cells)))
+
+    def _check_overflow(self, cells: Sequence[str], raw: str) -> str | None:
+        """A delimiter that ends the header makes room for the rest of an unquoted text. A note may stand there too."""
+        if self.delimiter == "\t" or not count_filled(cells[self.header.named_width :]):
+            return None
+        fields = self.header.name_cells(cells)
+        text = fields[find_field(fields, self._text_fields) or ""]
+        is_quoted = '"' + text.replace('"', '""') + '"' in raw
+        has_ended = text.endswith((".", "!", "?")) and (self._is_padded or self.delimiter + " " not in raw)
+        return None if is_quoted or has_ended else _CUT_TEXT.format(self.delimiter)
 
     def _check_width(self, cells: Sequence[str], first_width: int) -> str | None:
         width = self.header.width

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import SmertiError
 from .decoding import unpack
-from .formats import format_from_name
+from .formats import binary_format, format_from_name, refuse_by_name
 from .rows import Row
 
 if TYPE_CHECKING:
@@ -66,10 +66,19 @@ def _read_shards(path: str | Path) -> Iterator[tuple[str, bytes]]:
     for shard in find_shards(Path(path)):
         try:
             with shard.open("rb") as file:
-                data = unpack(file)[1].read()
+                head, stream = unpack(file)
+                _refuse_other_format(str(shard), head)
+                data = stream.read()
         except (OSError, EOFError) as error:
             raise SmertiError(f"Can't read {shard}: {error}. Check the path and the file.") from error
         yield str(shard), data
+
+
+def _refuse_other_format(name: str, head: bytes) -> None:
+    if (found := binary_format(name, head) or format_from_name(name)) is None:
+        refuse_by_name(name)
+    elif found != "spacy":
+        raise SmertiError(f"{name} is a {found} file, not a .spacy file. Give a DocBin, such as spacy convert writes.")
 
 
 def parse_docs(name: str, data: bytes, vocab: Vocab | None) -> Iterator[Doc]:

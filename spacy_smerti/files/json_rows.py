@@ -10,7 +10,7 @@ from .decoding import TextSource
 from .rows import LONE_SURROGATE, MAX_ROW_LENGTH, SURROGATE, Row
 
 _CHUNK_LENGTH = 65_536
-_SPACE = re.compile(r"[ \t\r\n]*")
+_SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 _ESCAPED_SURROGATE = re.compile(r"\\ud[89a-f]", re.IGNORECASE)
 _INDENTED_OBJECT = re.compile(r'\{[ \t]*[\r\n]\s*"')
 _LIST_AFTER_COMMENT = re.compile(r"(```|//|/\*|#)[^\r\n]*[\r\n]\s*\[")
@@ -113,7 +113,7 @@ class _Document:
 
     def _take_row(self, string_field: str | None = None) -> Row:
         line = self._line
-        return _parse(line, *self._source.repair(self._advance(self._find_end())), string_field)
+        return _parse(line, *self._source.checked(self._advance(self._find_end())), string_field)
 
     def _find_end(self) -> int:
         while True:

@@ -1,11 +1,25 @@
-"""The writer for each format. Those that need openpyxl or spaCy are imported only when asked for."""
+"""The writer for each format. Those that need openpyxl, pyarrow or spaCy are imported only when asked for."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from .writers import DelimitedWriter, JsonLinesWriter, JsonWriter, TextWriter, Writer
 
+if TYPE_CHECKING:
+    from .parquet import ParquetTable
 
-def make_writer(format: str, input_format: str, text_fields: Sequence[str], formula_guard: bool = True) -> Writer:
+
+def make_writer(
+    format: str,
+    input_format: str,
+    text_fields: Sequence[str],
+    formula_guard: bool = True,
+    source: "ParquetTable | None" = None,
+) -> Writer:
+    if format == "parquet":
+        from .parquet_writer import ParquetWriter
+
+        return ParquetWriter(source)
     if format == "xlsx":
         from .workbook_writer import WorkbookWriter
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from ..core.errors import SmertiError
-from .decoding import TextSource, unpack
+from .decoding import GZIP_MAGIC, TextSource, unpack
 from .delimited import DelimitedTable
 from .docbins import parse_docs, read_docs, rows_from_docs
-from .formats import binary_format, format_from_name, refuse_binary, text_format
+from .formats import binary_format, format_from_name, refuse_binary, refuse_by_name, refuse_other_zip, text_format
 from .json_rows import read_json
 from .json_shapes import refuse_other_shapes
 from .rows import Row, with_text
@@ -24,13 +24,16 @@ from .tables import Header
 if TYPE_CHECKING:
     from spacy.vocab import Vocab
 
+    from .parquet import ParquetTable
+
 STANDARD_STREAM = "-"
 
 
 class RowReader:
     """A context manager that yields the rows of a file, a folder of `.spacy` shards or standard input (`-`) once.
 
-    The text is in the first of `text_fields` that a row has. Empty rows are left out.
+    The text is in the first of `text_fields` that a row has. Empty rows are left out, and so are the blank lines
+    of plain text, but for `keep_blank_lines`.
     """
 
     format: str
@@ -44,11 +47,14 @@ class RowReader:
         encoding: str | None = None,
         sheet: str | None = None,
         vocab: Vocab | None = None,
+        keep_blank_lines: bool = False,
     ) -> None:
         self.name = "standard input" if path == STANDARD_STREAM else str(path)
         self.text_fields = text_fields
+        self._keep_blank_lines = keep_blank_lines
         # Only tables have one.
         self.header: Header | None = None
+        self.parquet: ParquetTable | None = None
         with ExitStack() as self._resources, self._explaining_errors():
             self._rows = self._open(path, format, encoding, sheet, vocab)
             self._resources = self._resources.pop_all()
@@ -72,33 +78,47 @@ class RowReader:
             self.format = "spacy"
             return rows_from_docs(read_docs(path, vocab), text_field)
         is_standard = path == STANDARD_STREAM
-        file = sys.stdin.buffer if is_standard else self._resources.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        file: Any = sys.stdin.buffer if is_standard else self._resources.enter_context(Path(path).open("rb"))  # noqa: SIM115
+        is_seekable = not is_standard and file.seekable() and not file.peek().startswith(GZIP_MAGIC)
         head, stream = unpack(file)
         named = format or format_from_name(str(path))
         self.format = binary_format(self.name, head) or named or "text"
         if self.format == "spacy":
             return rows_from_docs(parse_docs(self.name, stream.read(), vocab), text_field)
-        if self.format == "xlsx":
-            return self._open_workbook(stream, sheet)
+        if self.format in ("xlsx", "parquet"):
+            # Both are read from their end, which a pipe and gzip don't allow.
+            return self._open_table(file if is_seekable else self._copied(stream), sheet)
+        if not format:
+            refuse_by_name(self.name)
         source = TextSource(self.name, head, stream, encoding)
         refuse_binary(source)
         self.format = format or text_format(source, named, self.text_fields)
         if self.format in ("json", "jsonl"):
             return refuse_other_shapes(self.name, read_json(source, text_field), self.text_fields)
         if self.format == "text" or not source.head.strip():
-            lines = (line for line in source.lines() if line.text.strip())
+            keep_blank = self._keep_blank_lines and self.format == "text"
+            lines = (line for line in source.lines() if keep_blank or line.text.strip())
             return (Row(number, {text_field: text.rstrip("\r\n")}, problem=problem) for number, text, problem in lines)
         table = DelimitedTable(source, self.text_fields, "\t" if self.format == "tsv" else ",")
         self.header = table.header
         return table
 
-    def _open_workbook(self, stream: IO[bytes], sheet: str | None) -> Iterable[Row]:
-        from .workbook import WorkbookTable
-
-        # A zip is read from its end, which a pipe and gzip don't allow.
+    def _copied(self, stream: IO[bytes]) -> IO[bytes]:
         copy = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(stream, copy)
-        table = WorkbookTable(self.name, copy, self.text_fields, sheet, self._resources)
+        return copy
+
+    def _open_table(self, file: IO[bytes], sheet: str | None) -> Iterable[Row]:
+        if self.format == "parquet":
+            from .parquet import ParquetTable
+
+            self.parquet = ParquetTable(self.name, file, self.text_fields)
+            self.header = self.parquet.header
+            return self.parquet
+        from .workbook import WorkbookTable
+
+        refuse_other_zip(self.name, file)
+        table = WorkbookTable(self.name, file, self.text_fields, sheet, self._resources)
         self.header = table.header
         return table
 

@@ -16,8 +16,8 @@ from ..core.errors import SmertiError
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-# spaCy's own default for `nlp.max_length`.
-MAX_TEXT_LENGTH = 1_000_000
+# spaCy's parser holds a whole text at once, and needs up to 1 GB for one of this length.
+MAX_TEXT_LENGTH = 100_000
 # Bounds what one row, or one quote that never closes, can hold in memory.
 MAX_ROW_LENGTH = 10_000_000
 # How much of a row past that limit is kept, to recognise it by.
@@ -50,6 +50,8 @@ class Row:
     # The row as it stood in the file: for JSON, and for a row that couldn't be split into fields.
     raw: str | None = None
     doc: Doc | None = None
+    # The cells of a job's CSV that had the formula guard, as they stood. `fields` has them without it.
+    guarded: dict[str, str] = field(default_factory=dict)
 
     def get(self, name: str) -> Any:
         """The value under `name`, in any letter case or spacing; `None` if it is missing or blank."""
@@ -61,6 +63,10 @@ class Row:
         """The same for a setting, which is also `None` where the cell only says that it is empty."""
         value = self.get(name)
         return None if is_unset(value) else value
+
+    def with_guards(self, text_fields: Sequence[str]) -> dict[str, Any]:
+        """The fields to copy into another CSV file, where only the text is guarded anew."""
+        return self.fields | {key: cell for key, cell in self.guarded.items() if not find_field([key], text_fields)}
 
 
 @contextmanager

@@ -73,7 +73,8 @@ def _line(values: list[Any]) -> bytes:
 
 
 def _to_cell(value: Any) -> Any:
-    if isinstance(value, date | time):
+    # A sheet has no time zones.
+    if type(value) in _TIMES.values() and not getattr(value, "tzinfo", None):
         return {type(value).__name__: value.isoformat()}
     if isinstance(value, timedelta):
         return {"seconds": value.total_seconds()}

@@ -5,15 +5,15 @@ import io
 import json
 import re
 import shutil
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from datetime import date, time
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from .formula_guard import with_guard
 from .rows import Row, find_field
 
-# A leading + - or @ is common in ordinary text, so it counts only with a call or a link to a program behind it.
-_FORMULA = re.compile(r"\s*(?:=|[+@-](?:.*\w\(|[^|]*\|[^!]*!))", re.DOTALL)
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]")
 _JSON_LINE_BREAK = re.compile(r"[\r\n]\s*")
 
@@ -57,6 +57,10 @@ class Writer:
         """Why the format can't hold these values, if it can't."""
         return None
 
+    def copied(self, row: Row) -> dict[str, Any]:
+        """The input's columns as the output holds them, but for the text."""
+        return row.fields
+
     def convert(self, spool: IO[bytes], target: IO[bytes]) -> None:
         shutil.copyfileobj(spool, target)
 
@@ -74,6 +78,8 @@ def to_text(value: Any) -> str:
         return ""
     if isinstance(value, date | time):
         return value.isoformat()
+    if isinstance(value, bytes):
+        return b64encode(value).decode()
     return to_json(value) if isinstance(value, dict | list | bool) else str(value)
 
 
@@ -82,16 +88,11 @@ def to_utf8(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")
 
 
-def without_guard(cell: str) -> str:
-    """A cell of CSV or TSV as it was before the formula guard."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
-
-
 class TextWriter(Writer):
     has_columns = False
 
     def encode(self, record: OutputRow, is_first: bool) -> Encoded:
-        line, breaks = _LINE_BREAK.subn(" ", record.text or record.row.raw or "")
+        line, breaks = _LINE_BREAK.subn(" ", record.text)
         note = "had line breaks, written as spaces to keep one text a line; other formats keep them"
         return Encoded(to_utf8(line + "\n"), note if breaks else None)
 
@@ -140,8 +141,11 @@ class DelimitedWriter(TableWriter):
         labels = list(self.columns.values())
         return self._line(labels if self._from_delimited else [self._as_plain_text(label) for label in labels])
 
+    def copied(self, row: Row) -> dict[str, Any]:
+        return row.with_guards(self._text_fields) if self._from_delimited and self._guard else row.fields
+
     def encode(self, record: OutputRow, is_first: bool) -> Encoded:
-        values = record.row.fields | record.added
+        values = self.copied(record.row) | record.added
         cells = [to_text(values.get(key)) for key in self.columns]
         # The other columns of a CSV file may be formulas on purpose, and are no more so for being copied.
         copied = {key for key in record.row.fields if not find_field([key], self._text_fields) and self._from_delimited}
@@ -152,7 +156,7 @@ class DelimitedWriter(TableWriter):
         return Encoded(self._line(guarded), None if guarded == cells else note)
 
     def _as_plain_text(self, cell: str) -> str:
-        return "'" + cell if self._guard and _FORMULA.match(cell) else cell
+        return with_guard(cell) if self._guard else cell
 
     def _line(self, cells: Sequence[str]) -> bytes:
         buffer = io.StringIO()

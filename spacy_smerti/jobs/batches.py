@@ -100,15 +100,26 @@ class Work:
     def __call__(self, batch: Batch) -> Done:
         answers = self._run([order for item in batch.items for order in item.orders])
         done = Done(batch.items[-1].number, batch.input_digest)
+        task = self.layout.task
         for item in batch.items:
+            before = done.statuses.total()
             if item.problem:
                 done.problems.append(f"line {item.row.line}: {item.problem}")
-                result = self.layout.task.kind.outcome(item.row.text, bad_row_status(item.problem))
+                result = task.kind.outcome(item.row.text, bad_row_status(item.problem))
                 self._add(done, item, result._replace(doc=item.doc), 1)
             for _ in item.orders:
                 for variant, result in enumerate(next(answers), 1):
                     self._add(done, item, self._fitted(done, item, result), variant)
+            if not self.writer.has_columns:
+                self._pad(done, item, task.orders_per_row * task.variants_per_order - (done.statuses.total() - before))
         return done
+
+    def _pad(self, done: Done, item: Item, count: int) -> None:
+        """Every row gets as many lines of plain text, since only its place tells which row a line answers."""
+        done.output += b"\n" * count
+        if self.keep_review:
+            blank = ReviewEntry("", [], None, "", item.number, None, None)
+            done.review += (to_utf8(to_json(blank)) + b"\n") * count
 
     def _run(self, orders: list[Order]) -> Iterator[list[Outcome]]:
         # One row with a long list of entities is more than a batch.
@@ -137,6 +148,9 @@ class Work:
             done.statuses[result.status] += 1
             done.scores["left out"] += 1
             return
+        if not self.writer.has_columns and result.status != "ok":
+            # Plain text has no status to tell an unchanged text from a result by.
+            item, result = item._replace(row=Row(item.row.line)), result._replace(text="", edits=())
         added = self.layout.added(result, item.row, item.number, variant, item.problem)
         is_first = item.number == 1 and not done.statuses
         data, note = self.writer.encode(OutputRow(item.row, added, result.text, result.doc), is_first)
@@ -146,6 +160,6 @@ class Work:
             done.notes[note] += 1
         if self.keep_review:
             # As the output has it, since that is how decisions know their job.
-            text = item.row.text or ("" if item.row.fields and self.writer.has_columns else item.row.raw or "")
+            text = item.row.text or ("" if item.row.fields else item.row.raw or "")
             shown = result.edits, result.goal, result.status, item.number, variant, result.shown_score
-            done.review += to_utf8(to_json(ReviewEntry(text, *shown, item.row.fields, added))) + b"\n"
+            done.review += to_utf8(to_json(ReviewEntry(text, *shown, self.writer.copied(item.row), added))) + b"\n"

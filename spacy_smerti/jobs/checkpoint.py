@@ -43,8 +43,9 @@ def partial_folder(output: Path) -> Path:
 class JobCheckpoint:
     """Only what `state.json` vouches for counts: whatever a kill or a full disk left beyond that is cut off."""
 
-    def __init__(self, folder: Path, description: dict[str, Any], *, resume: bool) -> None:
-        self.folder = folder
+    def __init__(self, output: Path, description: dict[str, Any], *, resume: bool) -> None:
+        self._output = output
+        self.folder = folder = partial_folder(output)
         self.rows_path = folder / "rows"
         self.review_path = folder / "review"
         # Where the finished output is put together before it takes its name.
@@ -78,7 +79,9 @@ class JobCheckpoint:
             # First, so that a kill in the middle leaves nothing that claims to be resumable.
             self._state_path.unlink(missing_ok=True)
             self._lock.release()
-            shutil.rmtree(self.folder, ignore_errors=True)
+            # Beside an older output the folder stays, so that --resume doesn't take that for this job's.
+            if error_type is None or not self._output.exists():
+                shutil.rmtree(self.folder, ignore_errors=True)
         else:
             self._lock.release()
 
@@ -92,7 +95,7 @@ class JobCheckpoint:
     def _restore(self) -> list[int]:
         afresh = f"delete {self.folder} to start again"
         if not self._resume:
-            raise SmertiError(f"{self.folder} holds an unfinished job. Add --resume to finish it, or {afresh}.")
+            raise SmertiError(f"{self.folder} holds an unfinished job. Add --resume to its command, or {afresh}.")
         try:
             state = json.loads(self._state_path.read_bytes())
             if state["format"] != CHECKPOINT_FORMAT:

@@ -15,7 +15,7 @@ from ..core.segments import checked_edits
 from ..files import Row, RowReader, parse_number
 from ..files.docbins import read_columns
 from ..files.rows import blaming, find_field, is_blank, plain_name
-from ..files.writers import to_json, to_text, without_guard
+from ..files.writers import to_json, to_text
 from ..review.corrections import corrected_edits
 from ..review.entries import ReviewEntry, Table
 from .layout import ERROR_COLUMNS
@@ -29,8 +29,8 @@ _ROWS_TO_TELL_BY = 200
 
 class FinishedRow(NamedTuple):
     entry: ReviewEntry
-    # The user's columns as the file spells them in JSON, if it does.
-    raw: str | None = None
+    # The user's columns, with their spelling in JSON if the file has one.
+    source: Row
 
 
 class _JobColumns(NamedTuple):
@@ -48,11 +48,10 @@ class FinishedJob:
         self.path = path
         # Any of them shows which line of a table is its header.
         known = [*((prefix or "") + kind.columns[0] for kind in _KINDS), text_field or "text"]
-        self._open = partial(RowReader, path, text_fields=known, **options)
-        with self._open() as reader:
+        self.open = partial(RowReader, path, text_fields=known, keep_blank_lines=True, **options)
+        with self.open() as reader:
             self.format = reader.format
             labels = reader.header.labels if reader.header else {}
-        self._is_delimited = self.format in ("csv", "tsv")
         self._spellings: dict[str, str] = {}
         if self.format == "text":
             self.table = Table("exchanges", result_column="text")
@@ -67,23 +66,27 @@ class FinishedJob:
             self._find_text_column(text_field),
             self._job.keys["edits"],
             labels,
-            self._is_delimited,
+            self.format in ("csv", "tsv"),
         )
 
     def __iter__(self) -> Iterator[FinishedRow]:
-        if self.format == "text":
-            yield from _lines(self._rows())
-            return
         for number, row in enumerate(self._rows(), 1):
+            if self.format == "text":
+                fields = {"text": row.text}
+                yield FinishedRow(ReviewEntry(row.text, [], None, "", None, None, None, fields), Row(number, fields))
+                continue
             with blaming(self.path, row):
-                entry = self._entry(number, *self._split(row))
-            yield FinishedRow(entry, _users_raw(row, entry.fields, self.table.result_column))
+                fields, own = self._split(row)
+                guarded = {key: cell for key, cell in row.guarded.items() if key in fields}
+                source = Row(number, fields, raw=_users_raw(row, fields, self.table.result_column), guarded=guarded)
+                entry = self._entry(number, source.with_guards([self.table.text_column]), own)
+            yield FinishedRow(entry, source)
 
     def _rows(self) -> Iterator[Row]:
         if self.format == "spacy":
             yield from (Row(number, fields) for number, fields in enumerate(read_columns(self.path), 1))
             return
-        with self._open() as reader:
+        with self.open() as reader:
             for row in reader:
                 if not row.fields:
                     raise SmertiError(
@@ -108,11 +111,8 @@ class FinishedJob:
         if name in ("source_row", "variant", SCORE_COLUMN) and (number := parse_number(value)) is not None:
             return number if name == SCORE_COLUMN or not number.is_integer() else int(number)
         if name in (self._job.kind.columns[0], "masked"):
-            return self._unguarded(to_text(value))
-        return None if value == "" else self._unguarded(value)
-
-    def _unguarded(self, value: Any) -> Any:
-        return without_guard(value) if self._is_delimited and isinstance(value, str) else value
+            return to_text(value)
+        return None if value == "" else value
 
     def _find_text_column(self, named: str | None) -> str:
         """The column that the edits most often turn into the result."""
@@ -122,7 +122,7 @@ class FinishedJob:
                 fields, own = self._split(row)
             result = own[self._job.kind.columns[0]]
             for key, value in fields.items():
-                fits[key] += bool(result) and _edited(self._unguarded(value), own["edits"])[0] == result
+                fits[key] += bool(result) and _edited(value, own["edits"])[0] == result
         usual = find_field(fits, [named or "text"])
         if named and fits and not usual:
             raise SmertiError(f"{self.path} has no column {named!r}. Give --text-field the original text's column.")
@@ -133,8 +133,6 @@ class FinishedJob:
 
     def _entry(self, number: int, fields: dict[str, Any], own: dict[str, Any]) -> ReviewEntry:
         kind, column = self._job.kind, self.table.text_column
-        if column in fields:
-            fields[column] = self._unguarded(fields[column])
         result = own[kind.columns[0]]
         text = fields.get(column)
         if not (result and isinstance(text, str)):
@@ -206,12 +204,3 @@ def _users_raw(row: Row, fields: Mapping[str, Any], first_added: str) -> str | N
         raw = (row.raw or "").rpartition(f", {to_json(first_added)}: ")[0] + "}"
         return raw if to_json(json.loads(raw)) == to_json(fields) else None
     return None
-
-
-def _lines(rows: Iterable[Row]) -> Iterator[FinishedRow]:
-    """A text file holds the new texts alone. Its reader leaves out the empty ones, which are results too."""
-    reached = 0
-    for row in rows:
-        for text in [*[""] * (row.line - reached - 1), row.text]:
-            yield FinishedRow(ReviewEntry(text, [], None, "", None, None, None, {"text": text}))
-        reached = row.line

@@ -1,5 +1,6 @@
 """Writing the rows that a reviewer kept, with their corrections."""
 
+import os
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +9,7 @@ from itertools import repeat
 from typing import IO
 
 from ..core.errors import SmertiError
-from ..files import Row, read_docs
+from ..files import read_docs
 from ..files.docbins import pack_doc
 from ..files.output_formats import make_writer
 from ..files.writers import OutputRow, TableWriter, Writer
@@ -16,6 +17,7 @@ from ..review.corrections import corrected_edits
 from ..review.decisions import Decision, read_decisions
 from ..review.entries import JobName, Table
 from .finished import FinishedJob, FinishedRow
+from .input_watch import InputWatch
 from .outputs import write_whole
 
 
@@ -33,6 +35,7 @@ def write_kept(
     results: FinishedJob, decisions_file: str, output: str, format: str, formula_guard: bool, standard_output: IO[bytes]
 ) -> Tally:
     """Nothing is written unless every decision fits the results."""
+    watch = InputWatch(results.path, " Run the command again.")
     name, total, labels = JobName(), 0, dict(results.table.labels)
     for entry, _ in results:
         name.add(entry)
@@ -40,15 +43,21 @@ def write_kept(
         labels |= {key: key for key in (*entry.fields, *entry.added) if key not in labels}
     decisions = read_decisions(decisions_file, results.path, str(name), total)
     kept = {number: decision for number, decision in decisions.items() if decision.is_kept}
+    if not kept and (not decisions or os.path.isfile(output)):
+        raise SmertiError(
+            f"{decisions_file} keeps no row, so nothing is written. Give the file that the page's "
+            '"Save decisions" gives once a row is kept.'
+        )
     tally = Tally(total, len(kept), sum(each.text is not None for each in kept.values()), len(decisions) - len(kept))
 
-    writer = make_writer(format, results.format, [results.table.text_column], formula_guard)
-    if isinstance(writer, TableWriter):
-        writer.columns = labels
-    if writer.max_rows and len(kept) > writer.max_rows:
-        raise SmertiError(f"{len(kept):,} rows are kept, and a sheet holds {writer.max_rows:,}. Write CSV instead.")
-    with tempfile.TemporaryFile() as spool:
+    with results.open() as reader, tempfile.TemporaryFile() as spool:
+        writer = make_writer(format, results.format, [results.table.text_column], formula_guard, reader.parquet)
+        if isinstance(writer, TableWriter):
+            writer.columns = labels
+        if writer.max_rows and len(kept) > writer.max_rows:
+            raise SmertiError(f"{len(kept):,} rows are kept, and a sheet holds {writer.max_rows:,}. Write CSV instead.")
         spool.writelines(_encoded(_records(results, kept, with_docs=format == "spacy"), writer, tally.notes))
+        watch.check()
         spool.seek(0)
         write_whole(output, writer, spool, standard_output)
     return tally
@@ -59,7 +68,7 @@ def _records(results: FinishedJob, kept: Mapping[int, Decision], *, with_docs: b
     for number, (row, doc) in enumerate(zip(results, docs, strict=False), 1):
         if number not in kept:
             continue
-        record = _record(number, row, results.table, kept[number].text)
+        record = _record(row, results.table, kept[number].text)
         if doc is not None:
             from ..review.corrected_docs import corrected_doc
 
@@ -67,7 +76,7 @@ def _records(results: FinishedJob, kept: Mapping[int, Decision], *, with_docs: b
         yield record
 
 
-def _record(number: int, row: FinishedRow, table: Table, correction: str | None) -> OutputRow:
+def _record(row: FinishedRow, table: Table, correction: str | None) -> OutputRow:
     entry, added = row.entry, dict(row.entry.added)
     if correction is not None:
         added[table.result_column] = correction
@@ -75,7 +84,7 @@ def _record(number: int, row: FinishedRow, table: Table, correction: str | None)
             added[table.edits_column] = [
                 edit._asdict() for edit in corrected_edits(entry.text, entry.edits, correction)
             ]
-    return OutputRow(Row(number, dict(entry.fields), raw=row.raw), added, added.get(table.result_column, entry.text))
+    return OutputRow(row.source, added, added.get(table.result_column, entry.text))
 
 
 def _encoded(records: Iterable[OutputRow], writer: Writer, notes: Counter[str]) -> Iterator[bytes]:

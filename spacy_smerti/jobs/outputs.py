@@ -18,7 +18,7 @@ from ..files.writers import Writer
 from ..review.entries import ReviewEntry
 from ..review.page import PageFile
 from .batches import Done
-from .checkpoint import JobCheckpoint, Progress, partial_folder
+from .checkpoint import JobCheckpoint, Progress
 from .paths import is_folder, is_stream
 
 
@@ -31,8 +31,7 @@ class Output(NamedTuple):
 def file_output(
     name: str, writer: Writer, page: PageFile | None, description: dict[str, Any], *, resume: bool, as_folder: bool
 ) -> Iterator[Output]:
-    path = Path(name).resolve()
-    with JobCheckpoint(partial_folder(path), description, resume=resume) as checkpoint:
+    with JobCheckpoint(Path(name).resolve(), description, resume=resume) as checkpoint:
 
         def append(done: Done) -> None:
             checkpoint.append(_started(done, writer, checkpoint.progress))
@@ -48,9 +47,10 @@ def file_output(
 
 
 def write_whole(name: str, writer: Writer, rows: IO[bytes], standard_output: IO[bytes]) -> None:
-    """For rows that are all encoded already, and so need no checkpoint."""
+    """For rows that are all encoded already, and need a checkpoint only to keep out of another job's way."""
     if not is_stream(name):
-        _convert_to_file(name, writer, rows, as_folder=is_folder(name))
+        with JobCheckpoint(Path(name).resolve(), {}, resume=False) as checkpoint:
+            _convert_to_file(name, writer, rows, as_folder=is_folder(name), draft=checkpoint.whole_path)
         return
     with opened_stream(name, writer, standard_output) as stream, _compressed(stream, _is_gzip(name)) as target:
         writer.convert(rows, target)
@@ -60,7 +60,7 @@ def write_whole(name: str, writer: Writer, rows: IO[bytes], standard_output: IO[
 def opened_stream(name: str, writer: Writer, standard_output: IO[bytes]) -> Iterator[IO[bytes]]:
     with nullcontext(standard_output) if name == STANDARD_STREAM else _opened_device(name) as stream:
         if stream.isatty() and not writer.is_streamable:
-            raise SmertiError("A terminal can't show xlsx or .spacy. Give --output a file.")
+            raise SmertiError("A terminal can't show xlsx, Parquet or .spacy. Give --output a file.")
         yield stream
 
 
@@ -70,7 +70,7 @@ def _opened_device(name: str) -> Iterator[Any]:
         yield Terminal(file) if file.isatty() else file.buffer
 
 
-def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], *, as_folder: bool, draft: Path | None = None) -> None:
+def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], *, as_folder: bool, draft: Path) -> None:
     path = Path(name).resolve()
     with drafted(path, draft=draft) as whole:
         if as_folder:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..core.errors import SmertiError
 from ..files.reader import STANDARD_STREAM
 from .checkpoint import partial_folder
+from .input_watch import stamps
 
 
 def is_stream(name: str) -> bool:
@@ -20,6 +21,15 @@ def is_stream(name: str) -> bool:
 
 def is_folder(name: str) -> bool:
     return name != STANDARD_STREAM and (name.endswith(("/", os.sep)) or os.path.isdir(name))
+
+
+def is_finished(input: str, output: str, page: str | None) -> bool:
+    """Whether the output is whole, was written after the input, and has no unfinished job beside it."""
+    if is_stream(output) or partial_folder(Path(output).resolve()).exists() or (page and not os.path.isfile(page)):
+        return False
+    is_readable = is_stream(input) or os.path.exists(input)
+    read = max((time for time, _ in stamps(input)), default=0)
+    return is_readable and any(size and time > read for time, size in stamps(output))
 
 
 def check_paths(inputs: Sequence[str], output: str, page: str | None) -> None:

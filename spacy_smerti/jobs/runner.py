@@ -18,6 +18,7 @@ from ..review.entries import Table
 from ..review.page import PageFile
 from .batches import BATCH_ORDERS, Batch, Done, Work, make_batches
 from .checkpoint import Progress
+from .input_watch import InputWatch
 from .layout import Layout, Survey, survey
 from .outputs import Output, file_output, opened_stream, stream_output
 from .paths import check_paths, is_folder, is_stream
@@ -66,13 +67,16 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
         format=job.input_format,
         encoding=job.encoding,
         sheet=job.sheet,
+        # So that each line of the output answers the same line of the input.
+        keep_blank_lines=output_format(job.output, job.output_format, "text") == "text",
     )
     fix = "" if is_stream(job.output) else " Once that is put right, run the same command with --resume."
+    watch = InputWatch(job.input, fix or " Run the command again.")
     try:
         with ExitStack() as stack:
             reader = stack.enter_context(open_input())
             format = output_format(job.output, job.output_format, reader.format)
-            writer = make_writer(format, reader.format, reader.text_fields, job.formula_guard)
+            writer = make_writer(format, reader.format, reader.text_fields, job.formula_guard, reader.parquet)
             rows: Iterator[Row] = iter(reader)
             if is_stream(job.input):
                 start = list(islice(rows, BATCH_ORDERS))
@@ -83,10 +87,13 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
                 rows = iter(stack.enter_context(open_input()))
             page = _page(job, writer, {format, reader.format} <= {"csv", "tsv"})
             output = _open_output(stack, job, format, writer, page, standard_output)
-            batches = make_batches(rows, seen.layout, writer)
+            batches = watch.over(make_batches(rows, seen.layout, writer))
             _skip_finished(batches, output.progress, job)
             work = Work(seen.layout, writer, seen.needs_goal, keep_docs=format == "spacy", keep_review=bool(job.html))
             _drain(stack.enter_context(closing(executor(work, batches))), output, seen, report)
+            if reader.parquet:
+                # The writer is about to copy its columns.
+                watch.check()
     except BrokenPipeError:
         raise
     except BackendError as error:
@@ -105,10 +112,10 @@ def output_format(output: str, named: str | None, input_format: str) -> str:
     if format := named or format_from_name(output):
         return format
     if is_stream(output):
-        return "jsonl" if input_format in ("xlsx", "spacy") else input_format
+        return "jsonl" if input_format in ("xlsx", "parquet", "spacy") else input_format
     raise SmertiError(
-        f"The name {output} doesn't tell a format. End it in .txt, .csv, .tsv, .json, .jsonl, .xlsx or .spacy, "
-        f"or give --output-format one of: {', '.join(FORMATS)}."
+        f"The name {output} doesn't tell a format. End it in .txt, .csv, .tsv, .json, .jsonl, .xlsx, .parquet "
+        f"or .spacy, or give --output-format one of: {', '.join(FORMATS)}."
     )
 
 

@@ -34,6 +34,13 @@ def test_a_shard_is_opened_only_when_its_turn_comes(tmp_path):
         next(docs)
 
 
+@pytest.mark.parametrize(("name", "kind"), [("train.conll", "a CoNLL file"), ("train.csv", "a csv file")])
+def test_a_file_of_another_kind_is_named(tmp_path, name, kind):
+    (tmp_path / name).write_text("Ann B-PER\n")
+    with pytest.raises(SmertiError, match=f"is {kind}"):
+        list(read_docs(tmp_path / name))
+
+
 def test_a_folder_with_no_shard_is_refused(tmp_path):
     with pytest.raises(SmertiError, match=r"no \.spacy file"):
         list(read_rows(tmp_path))

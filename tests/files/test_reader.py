@@ -6,6 +6,7 @@ import io
 import json
 import sys
 import tracemalloc
+import zipfile
 
 import openpyxl
 import pytest
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 
 from spacy_smerti import SmertiError
 from spacy_smerti.files import NO_TEXT, parse_number, read_rows
+from spacy_smerti.files.decoding import HEAD_BYTES
 from spacy_smerti.files.rows import MAX_ROW_LENGTH, MAX_TEXT_LENGTH
 
 TEXTS = ["The café’s pizza, hot; “fresh”.", 'She said "no" to tea.']
@@ -69,6 +71,14 @@ LAID_OUT = {
     "Text for text in JSON": ("in.jsonl", JSONL.replace('"text"', '"Text"')),
     "files joined with their marks": ("in.jsonl", "\ufeff" + JSONL.replace("\n", "\n\ufeff", 1)),
 }
+
+
+def zipped(*names):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in names:
+            archive.writestr(name, CSV)
+    return file.getvalue()
 
 
 @pytest.fixture
@@ -137,6 +147,14 @@ def test_standard_input_is_told_by_its_content(monkeypatch, name):
         ("in.csv.gz", gzip.compress(CSV.encode())[:-12], "incomplete gzip"),
         ("in.csv", b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),
         ("in.txt", bytes(range(256)) * 4, "is not text"),
+        ("in.csv.zip", zipped("in.csv"), r"is a zip archive. Unzip it.*in\.csv"),
+        ("in.docx", zipped("[Content_Types].xml", "word/document.xml"), "is a Word document"),
+        ("in.ods", zipped("mimetype", "META-INF/manifest.xml"), "is an OpenDocument file"),
+        ("in.xlsx", zipped("[Content_Types].xml")[:-30], "not a readable xlsx"),
+        ("in.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "image/png"),
+        ("in.feather", b"ARROW1\0\0", "is an Arrow or Feather file"),
+        ("in.conll", "Ann B-PER\nleft O\n", "is a CoNLL file"),
+        ("in.parquet", CSV, "not a readable Parquet"),
         ("in.xlsx", CSV, "not a readable xlsx"),
         ("in.spacy", CSV, "not a .spacy file"),
     ],
@@ -163,17 +181,26 @@ def test_a_missing_file_and_an_unknown_encoding_are_named(read, tmp_path):
         ("cp1250", "Pizza była gorąca"),
     ],
 )
-def test_another_code_page_is_not_taken_for_windows_1252(read, encoding, text):
+def test_another_code_page_is_read_with_a_line_that_names_the_fix(read, caplog, encoding, text):
     content = f"text\n{text}\nplain\n".encode(encoding)
-    bad, good = read("in.csv", content)
-    assert "--encoding" in bad.problem
-    assert good.text == "plain"
     assert outcomes(read("in.csv", content, encoding=encoding)) == [text, "plain"]
+    assert not caplog.messages
+    assert read("in.csv", content)[1].text == "plain"
+    assert "reading it as Windows-1252. If it isn't, pass --encoding" in caplog.text
 
 
-def test_one_damaged_byte_in_utf8_costs_its_row_only(read):
-    rows = read("in.txt", "café\n".encode() + b"caf\xe9\n" + "thé\n".encode())
-    assert [(row.text, bool(row.problem)) for row in rows] == [("café", False), ("caf\\xe9", True), ("thé", False)]
+@pytest.mark.parametrize("line", ["plain", "BMW cars are good", "a"])
+def test_utf8_may_start_with_much_ascii_and_a_damaged_byte_costs_its_row_only(read, caplog, line):
+    start = f"{line}\n" * (HEAD_BYTES // len(line))
+    first, bad, last = read("in.txt", f"{start}café\n".encode() + b"caf\xe9\n" + "thé\n".encode())[-3:]
+    assert (first.text, bad.text, last.text) == ("café", "caf\\xe9", "thé")
+    assert "not valid UTF-8" in bad.problem and "--encoding" in bad.problem
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize("name", CLEAN)
+def test_a_named_encoding_may_have_its_byte_order_mark(read, name):
+    assert outcomes(read(name, CLEAN[name].encode("utf-8-sig"), encoding="utf-8")) == TEXTS
 
 
 def test_windows_1252_is_noticed_far_into_a_file(read, caplog):
@@ -241,18 +268,41 @@ def test_no_later_line_of_a_lone_column_is_taken_for_its_header(read, line, plac
     assert outcomes(read("in.csv", "\n".join(["text", *texts]))) == texts
 
 
-@pytest.mark.parametrize("between", ["The soup was cold.", "Cold, stale, late."])
-def test_rows_that_stray_quotes_may_have_joined_are_named(read, caplog, between):
-    rows = read("in.csv", f'id,text\n1,"Best pizza\n2,{between}\n3,I ordered the 12"\n4,"One\ntwo"\n')
-    assert len(rows) == 2
-    [warning] = caplog.messages
-    assert "lines 2 to 4" in warning
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id,text\n1,"Best pizza\n2,The soup was cold.\n3,I ordered the 12"\n4,Meh\n',
+        'label,text\npos,"Best pizza\nneg,Cold soup, sadly\npos,I had the 12"\nneg,Meh\n',
+        'text;label\n"Best pizza;pos\nCold soup;very neg\nI had the 12";pos\nMeh;neg\n',
+        'id, text\n1, "Best pizza\n2, Cold, stale\n3, I had the 12"\n4, Meh\n',
+    ],
+)
+def test_rows_that_stray_quotes_may_have_joined_are_each_kept_and_named(read, table):
+    *doubtful, last = read("in.csv", table)
+    assert [row.raw for row in doubtful] == table.splitlines()[1:4]
+    assert all("lines 2 to 4" in row.problem for row in doubtful)
+    assert last.text == "Meh"
+
+
+@pytest.mark.parametrize("text", ["Great pizza\nBad soup, sadly.", "I paid\n1,000 for it", "Hot\nand it was good,but"])
+def test_a_quoted_text_with_a_comma_on_each_line_is_one_row(read, text):
+    assert outcomes(read("in.csv", f'label,text\npos,"{text}"\n')) == [text]
+    assert outcomes(read("in.csv", f'text,label\n"{text}",pos\n')) == [text]
+
+
+@pytest.mark.parametrize("line", ["1,The pizza was hot, and the soup was cold.", "1,I paid $1,000", "1,Hot!, he said"])
+def test_a_delimiter_that_ends_the_header_cuts_no_text(read, line):
+    bad, *good = read("in.csv", f'id,text,\n{line}\n2,Fine.,\n3,Good.,a note\n4,"hot, fresh",a note\n')
+    assert (bad.line, bad.raw) == (2, line)
+    assert "may have been cut at ','" in bad.problem
+    assert outcomes(good) == ["Fine.", "Good.", "hot, fresh"]
 
 
 def test_tsv_without_quoting_keeps_its_quotes_and_joins_no_rows(read):
     assert outcomes(read("in.tsv", 'text\tn\n"Great" pizza\t1\n"Open\t2\n')) == ['"Great" pizza', '"Open']
-    [row] = read("in.tsv", 'text\tn\n"Open\t1\nshut"\t2\n')
-    assert "several rows" in row.problem
+    first, second = read("in.tsv", 'text\tn\n"Open\t1\nshut"\t2\n')
+    assert "several rows" in first.problem and second.raw == 'shut"\t2'
+    assert len(read("in.tsv", 'title\ttext\nHot\t"Open\nA very long title\tHe said ""no"" at 12"\n')) == 2
 
 
 def test_unnamed_and_repeated_columns_lose_nothing(read):
@@ -286,7 +336,7 @@ def test_the_first_text_field_that_a_row_has_is_used(read):
 
 
 def test_a_json_list_may_span_chunks_and_hold_plain_strings(read):
-    texts = [f"text {number} " + "é" * (number % 90) for number in range(3000)] + ["x" * 200_000]
+    texts = [f"text {number} " + "é" * (number % 90) for number in range(3000)] + ["x" * MAX_TEXT_LENGTH]
     rows = read("in.json", json.dumps(texts, indent=0))
     assert outcomes(rows) == texts
     assert rows[-1].line == len(texts) + 1
@@ -296,7 +346,7 @@ def test_texts_and_rows_past_the_limits_are_bad_rows(read):
     lines = ["x" * MAX_TEXT_LENGTH, "x" * (MAX_TEXT_LENGTH + 1), "x" * (MAX_ROW_LENGTH + 5), "last"]
     at_limit, long_text, long_row, last = read("in.csv", "\n".join(["text", *lines]))
     assert at_limit.problem is None
-    assert "1,000,000 characters" in long_text.problem
+    assert "100,000 characters" in long_text.problem
     assert "10,000,000 characters" in long_row.problem
     assert (last.line, last.text) == (5, "last")
 
@@ -306,6 +356,8 @@ def test_a_file_is_never_held_whole(tmp_path, name):
     line = json.dumps({"text": "word " * 2000}) if "json" in name else "word " * 2000
     lines = {"in.csv": ["text", *[line] * 500], "in.json": ["[", *[line + ","] * 500, "]"]}.get(name, [line] * 500)
     (tmp_path / name).write_text("\n".join(lines))
+    # Once before, so that what is loaded at first use doesn't count.
+    next(read_rows(tmp_path / name))
     tracemalloc.start()
     count = sum(row.problem is None for row in read_rows(tmp_path / name))
     peak = tracemalloc.get_traced_memory()[1]

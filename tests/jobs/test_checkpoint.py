@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 from filelock import FileLock
 
 from spacy_smerti import SmertiError
+from spacy_smerti.jobs.checkpoint import JobCheckpoint
 
 JOB = ("--input", "in.csv", "--output", "out.csv")
 
@@ -23,7 +25,7 @@ def unfinished(shout, write_table):
     Path("allowed").touch()
 
 
-@pytest.mark.parametrize("format", ["csv", "tsv", "txt", "json", "jsonl", "csv.gz", "xlsx", "spacy"])
+@pytest.mark.parametrize("format", ["csv", "tsv", "txt", "json", "jsonl", "csv.gz", "xlsx", "parquet", "spacy"])
 def test_a_resume_after_a_kill_gives_the_same_bytes(shout, shout_apart, write_table, capsys, format):
     write_table(140, {135: "die once"})
     job = ("--input", "in.csv", "--output", f"out.{format}", "--html", "out.html")
@@ -132,6 +134,53 @@ def test_someone_elses_folder_is_left_alone(shout, write_table):
     with pytest.raises(SmertiError, match="Move it"):
         shout(*JOB)
     assert os.listdir("out.csv.partial") == ["notes.txt"]
+
+
+@pytest.mark.parametrize("output", ["out.csv", "shards/"])
+def test_a_finished_job_is_not_run_again_by_resume(shout, write_table, capsys, output):
+    write_table(2)
+    os.utime("in.csv", (0, 0))
+    shout("--input", "in.csv", "--output", output)
+    shout("--input", "in.csv", "--output", output, "--resume")
+    assert "nothing to resume" in capsys.readouterr().err
+    assert len(Path("loads").read_text().split()) == 1
+
+
+def test_an_older_output_does_not_pass_for_a_finished_job(shout, write_table):
+    Path("out.csv").write_text("last week's results")
+    os.utime("out.csv", (1, 1))
+    write_table(2)
+    shout(*JOB, "--resume")
+    assert content("out.csv") == shout("--input", "in.csv")
+
+    write_table(2, {1: "refuse"})
+    os.utime("in.csv", (0, 0))
+    with pytest.raises(SmertiError, match="The model refuses"):
+        shout(*JOB)
+    Path("allowed").touch()
+    shout(*JOB, "--resume")
+    assert b"REFUSE" in content("out.csv")
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.json", "in.txt"])
+@pytest.mark.parametrize("saved", ["shorter", "longer"])
+def test_an_input_that_is_saved_anew_stops_the_job_resumably(shout, monkeypatch, name, saved):
+    def save(count):
+        texts = [f"row {number} " + "x" * 300 for number in range(count)]
+        Path(name).write_text(json.dumps(texts) if name == "in.json" else "\n".join(["text"] * ("csv" in name) + texts))
+
+    save(1000)
+    job = ("--input", name, "--output", "out.jsonl")
+    append = JobCheckpoint.append
+    with monkeypatch.context() as patch, pytest.raises(SmertiError, match=f"{name} was changed.*--resume"):
+        patch.setattr(
+            JobCheckpoint, "append", lambda *given: (append(*given), save(70 if saved == "shorter" else 1001))
+        )
+        shout(*job)
+    assert not Path("out.jsonl").exists()
+    save(1000)
+    shout(*job, "--resume")
+    assert content("out.jsonl") == shout("--input", name, "--output-format", "jsonl")
 
 
 def test_resume_with_nothing_to_resume_starts_at_the_top(shout, write_table):

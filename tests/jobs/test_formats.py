@@ -24,7 +24,7 @@ def cells(path):
     return list(openpyxl.load_workbook(path).active.iter_rows())
 
 
-@pytest.mark.parametrize("name", ["csv", "tsv", "json", "jsonl", "xlsx", "csv.gz", "json.gz", "xlsx.gz"])
+@pytest.mark.parametrize("name", ["csv", "tsv", "json", "jsonl", "xlsx", "parquet", "csv.gz", "xlsx.gz", "parquet.gz"])
 def test_what_is_written_reads_back_the_same(shout, name):
     write_lines(*ROWS)
     shout("--input", "in.jsonl", "--output", f"out.{name}")
@@ -41,6 +41,12 @@ def test_text_output_is_one_result_a_line(shout, capsys):
     write_lines({"text": "one\ntwo"}, {"text": "three"})
     assert shout("--input", "in.jsonl", "--output-format", "text") == b"ONE TWO\nTHREE\n"
     assert "1 of the results had line breaks" in capsys.readouterr().err
+
+
+def test_a_bad_row_is_an_empty_line_of_text_for_each_result_that_it_lacks(shout):
+    table = b"id,email,text\n1,bob@example.com,The soup, sadly, was cold.\n2,ann@example.com,hot\n"
+    assert shout("--input", "-", "--output-format", "text", stdin=table) == b"\nHOT\n"
+    assert shout("--input", "-", "--output-format", "text", stdin=table, repeats=2) == b"\n\nHOT\nHOT\n"
 
 
 def test_standard_output_takes_the_format_of_standard_input(shout):

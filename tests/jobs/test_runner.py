@@ -33,10 +33,10 @@ def test_a_bad_row_is_kept_with_its_line_and_reason(shout, caplog):
     assert "line 3: a quote" in caplog.text
 
 
-@pytest.mark.parametrize("format", ["jsonl", "json", "csv", "text", "xlsx", "spacy"])
+@pytest.mark.parametrize("format", ["jsonl", "json", "csv", "text", "xlsx", "parquet", "spacy"])
 def test_every_format_takes_bad_rows(shout, capsys, format):
     lines = b'{"text": "\\ud800"}\n{"id": 2}\n{}\n{"text": "\xff\xfe\x81"}\n{"text": "fine"}\n'
-    output = shout("--input", "-", "--output-format", format, stdin=lines)
+    output = shout("--input", "-", "--output-format", format, "--encoding", "utf-8", stdin=lines)
     assert "Results: 4 error, 1 ok." in capsys.readouterr().err
     if format == "json":
         assert [row.get("id") for row in json.loads(output)] == [None, 2, None, None, None]
@@ -47,6 +47,8 @@ def test_a_text_past_the_limit_is_kept_and_never_run(shout):
     row = json.loads(shout("--input", "-", stdin=json.dumps({"text": text}).encode()))
     assert (row["status"], row["loud"]) == ("too_long", text)
     assert not Path("loads").exists()
+    lines = shout("--input", "-", stdin=f"{text}\n{text[1:]}\nshort\n".encode()).decode().splitlines()
+    assert lines == ["", text[1:].upper(), "SHORT"]
 
 
 def test_long_texts_and_long_lists_of_goals_go_in_small_batches(shout, write_table):
@@ -108,7 +110,7 @@ def test_a_redirection_does_not_hide_that_the_output_is_the_input(shout_apart, w
     ("arguments", "cause"),
     [
         (["--output", "missing/out.csv"], "missing or read-only"),
-        (["--output", "out.parquet"], "doesn't tell a format"),
+        (["--output", "out.orc"], "doesn't tell a format"),
         (["--output", "out.csv", "--html", "out.csv"], "a path of its own"),
         (["--html", "-"], "name of a file"),
         (["--resume"], "can't be resumed"),

@@ -46,7 +46,9 @@ def entries(path, **options):
     return [row.entry for row in FinishedJob(path, **options)]
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".jsonl", ".csv.gz", ".xlsx", ".spacy", "/", ".txt"])
+@pytest.mark.parametrize(
+    "suffix", [".csv", ".tsv", ".json", ".jsonl", ".csv.gz", ".xlsx", ".parquet", ".spacy", "/", ".txt"]
+)
 def test_every_format_is_reviewed_and_kept_with_the_decisions_of_the_jobs_own_page(job, smerti, suffix):
     Path("in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in ROWS[:3]) + "=not(JSON\n")
     with open("in.jsonl", "a") as file:
