@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..core.errors import SmertiError
 from ..files import Row, read_rows
-from ..files.rows import MAX_TEXT_LENGTH, blaming, is_blank
+from ..files.rows import blaming, is_blank
 
 logger = logging.getLogger(__name__)
 
@@ -64,6 +64,6 @@ def _parse(row: Row, results: str, job: str, total: int) -> tuple[int, Decision]
             f"there is no row {int(number)}: {results} has {total:,} rows, counted from 1. "
             "Give the results that were reviewed."
         )
-    if not is_blank(text) and not (isinstance(text, str) and len(text) <= MAX_TEXT_LENGTH):
-        raise SmertiError(f'"text" must be the corrected text, as a string of at most {MAX_TEXT_LENGTH:,} characters.')
+    if not is_blank(text) and not isinstance(text, str):
+        raise SmertiError('"text" must be the corrected text, as a string.')
     return int(number), Decision(verdict == "keep", text, row.get("bulk") is True)

@@ -1,7 +1,7 @@
 // The kept rows as a file, spelt as files/writers.py spells them.
 
-// The guard of files/writers.py, with Python's \s and \w written out.
-const FORMULA = /^[\p{White_Space}\x1c-\x1f]*(?:=|[+@-](?:.*[\p{L}\p{N}_]\(|[^|]*\|[^!]*!))/su;
+// The guard of files/formula_guard.py, with Python's \s and \w written out.
+const FORMULA = /^'*[\p{White_Space}\x1c-\x1f]*(?:=|[+@-](?:.*[\p{L}\p{N}_]\(|[^|]*\|[^!]*!))/su;
 
 const guarded = (text) => (FORMULA.test(text) ? `'${text}` : text);
 const csvLine = (cells) =>
