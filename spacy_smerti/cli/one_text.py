@@ -45,7 +45,7 @@ def run_text(task: Task, options: Namespace, output: IO[bytes]) -> None:
         with ReviewPage(options.html, subject=task.kind.subject) as page:
             for variant, result in results:
                 entry = ReviewEntry(row.text, result.edits, result.goal, result.status, 1, variant, result.shown_score)
-                page.write(with_columns(entry, page.table))
+                page.write(with_columns(entry, page.table, result.suggestion))
 
 
 def _why(result: Outcome) -> str:

@@ -15,7 +15,7 @@ from ..files.output_formats import make_writer
 from ..files.writers import OutputRow, TableWriter, Writer
 from ..review.corrections import corrected_edits
 from ..review.decisions import Decision, read_decisions
-from ..review.entries import JobName, Table
+from ..review.entries import LABEL_COLUMN, JobName, Table
 from .finished import FinishedJob, FinishedRow
 from .input_watch import InputWatch
 from .outputs import write_whole
@@ -72,6 +72,8 @@ def _records(results: FinishedJob, kept: Mapping[int, Decision], *, with_docs: b
         if doc is not None:
             from ..review.corrected_docs import corrected_doc
 
+            if kept[number].text is not None:
+                _refuse_stale_cats(number, row, doc.cats)
             record = record._replace(doc=pack_doc(corrected_doc(doc, record.text)))
         yield record
 
@@ -80,11 +82,22 @@ def _record(row: FinishedRow, table: Table, correction: str | None) -> OutputRow
     entry, added = row.entry, dict(row.entry.added)
     if correction is not None:
         added[table.result_column] = correction
+        if entry.goal and (label := entry.added_key(LABEL_COLUMN)):
+            added[label] = entry.goal
         if table.edits_column in added:
             added[table.edits_column] = [
                 edit._asdict() for edit in corrected_edits(entry.text, entry.edits, correction)
             ]
     return OutputRow(row.source, added, added.get(table.result_column, entry.text))
+
+
+def _refuse_stale_cats(number: int, row: FinishedRow, cats: Mapping[str, float]) -> None:
+    """Only the job knew which categories stand for its target, and it left those of a failed rewrite as they were."""
+    if cats and (label := row.entry.added_key(LABEL_COLUMN)) and not row.entry.added[label]:
+        raise SmertiError(
+            f"Row {number} is kept with a new text, but its rewrite had failed, so its Doc has the old text's "
+            "categories. Write CSV or JSON Lines, reject the row, or run the job with --min-score 0."
+        )
 
 
 def _encoded(records: Iterable[OutputRow], writer: Writer, notes: Counter[str]) -> Iterator[bytes]:

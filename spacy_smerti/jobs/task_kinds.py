@@ -5,15 +5,13 @@ from typing import Any, NamedTuple
 
 from ..core.edits import Edit, Offsets
 from ..core.settings import TRUSTED
-from ..review.entries import Subject
+from ..review.entries import LABEL_COLUMN, SUGGESTION_COLUMN, Subject
 
 STEPS = ("entity_replacer", "similarity_masker", "infiller")
 REWRITER = "attribute_rewriter"
 SCORE_COLUMN = "smerti_score"
-SUGGESTION_COLUMN = "smerti_suggestion"
-# What a rewrite was asked for, and the label that goes with its text: none, if it failed.
+# What a rewrite was asked for.
 TARGET_COLUMN = "smerti_target"
-LABEL_COLUMN = "rewritten_to"
 
 
 class Order(NamedTuple):

@@ -1,7 +1,9 @@
 """What a review is about: a job's results as plain data, and the name by which decisions know that job."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from ..core.edits import Edit, splice
@@ -11,6 +13,8 @@ from ..files.writers import to_text, to_utf8
 
 Subject = Literal["exchanges", "rewrites"]
 SUGGESTION_COLUMN = "smerti_suggestion"
+# The label that goes with a rewrite's text: none, if it failed.
+LABEL_COLUMN = "rewritten_to"
 
 # Well under what an xlsx cell holds, so that a text which was cut to fit one counts the same.
 _TELLING_LENGTH = 10_000
@@ -36,9 +40,18 @@ class ReviewEntry(NamedTuple):
 
     @property
     def suggestion(self) -> str | None:
-        """The text that the job declined. Its column may have a prefix, and a number."""
-        found = (value for key, value in self.added.items() if plain_name(SUGGESTION_COLUMN) in plain_name(key))
-        return to_text(next(found, None)) or None
+        """The text that the job declined."""
+        key = self.added_key(SUGGESTION_COLUMN)
+        return (key and to_text(self.added[key])) or None
+
+    def added_key(self, name: str) -> str | None:
+        """A job's column may have a prefix, and a number."""
+        return _find_added(tuple(self.added), name)
+
+
+@lru_cache
+def _find_added(keys: tuple[str, ...], name: str) -> str | None:
+    return next((key for key in keys if re.search(rf"{plain_name(name)}\d*$", plain_name(key))), None)
 
 
 class Table(NamedTuple):
@@ -66,7 +79,7 @@ def with_columns(entry: ReviewEntry, table: Table, suggestion: str | None = None
         table.edits_column: [edit._asdict() for edit in entry.edits],
         "status": entry.status,
         "source_row": entry.source,
-        "rewritten_to" if table.subject == "rewrites" else "replacement": entry.goal,
+        LABEL_COLUMN if table.subject == "rewrites" else "replacement": entry.goal,
         "variant": entry.variant,
         "smerti_score": entry.score,
         **({SUGGESTION_COLUMN: suggestion} if suggestion else {}),

@@ -13,7 +13,7 @@ from ..core.errors import SmertiError
 from ..core.markup import render_row, row_style
 from ..files.rows import find_field
 from ..files.writers import to_json, to_text
-from .entries import JobName, ReviewEntry, Subject, Table
+from .entries import LABEL_COLUMN, JobName, ReviewEntry, Subject, Table
 
 # What the page for each says in its own way.
 _WORDING = {
@@ -38,6 +38,7 @@ class PageMarkup:
         self._name = JobName()
         self._places = {key: place for place, key in enumerate(table.labels)}
         self._users_keys: set[str] = set()
+        self._label_key: str | None = None
 
     def start(self) -> str:
         return _frame(self._table.subject)[0]
@@ -47,6 +48,7 @@ class PageMarkup:
         shown = render_row(entry.text, entry.edits, entry.goal, entry.status, entry.source)
         self._name.add(entry)
         self._users_keys.update(entry.fields)
+        self._label_key = self._label_key or entry.added_key(LABEL_COLUMN)
         values = {**entry.fields, **entry.added}
         cells = {self._places.setdefault(key, len(self._places)): _cell(value) for key, value in values.items()}
         score = None if entry.score is None or not isfinite(entry.score) else round(entry.score, 3)
@@ -61,6 +63,7 @@ class PageMarkup:
             "columns": [self._column(key) for key in self._places],
             "resultColumn": self._places.get(self._table.result_column),
             "editsColumn": self._places.get(self._table.edits_column),
+            "labelColumn": self._places[self._label_key] if self._label_key else None,
             "isDelimited": self._table.is_delimited,
         }
         return _data_block(job) + _frame(self._table.subject)[1]

@@ -191,6 +191,9 @@ def test_settled_rows_are_marked_found_and_settled_anew_after_a_reload(job, visi
     page.fill("#threshold", "0.85")
     page.click("text=Settle 2 rows anew")
     assert decided(page) == "rrkrr"
+    page.click("text=Overrule…")
+    page.click("dialog >> text='Overrule'")
+    assert decided(page) == "rrkrk"
 
 
 def test_deciding_all_spares_decisions_by_hand_until_overruling_is_confirmed(job, visit):
@@ -264,14 +267,14 @@ def test_what_the_release_stored_and_saved_still_loads(job, smerti, visit):
     assert "Rows kept: 2 (1 corrected)" in smerti("keep", "out.jsonl", "--decisions", "decisions.jsonl")
 
 
-def test_a_declined_suggestion_is_kept_only_by_hand(smerti, visit):
-    row = {"text": "The pizza was hot.", "replaced": "The pizza was hot.", "edits": [], "status": "no_fit"}
-    row |= {"smerti_score": 0.4, "smerti_suggestion": "The sushi was cold."}
-    rows = [row] * 4 + [row | {"status": "no_candidate", "smerti_suggestion": None}]
-    Path("out.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
-    smerti("review", "out.jsonl")
+@pytest.mark.parametrize(("made_by", "rewriting"), [("job", False), ("review", True)])
+def test_a_declined_suggestion_is_kept_only_by_hand(job, smerti, visit, made_by, rewriting):
+    rows = [{"text": "pizza, crust [0.4]?"}] * 4 + [{"text": "Nothing. [0.4]"}]
+    job(rows, "out.csv", "--html", "review.html", "--prefix", "my_", rewriting=rewriting)
+    if made_by == "review":
+        smerti("review", "out.csv")
     page = visit()
-    assert page.locator("[data-row='1'] ins").all_text_contents() == ["sushi", "cold"]
+    assert page.locator("[data-row='1'] ins").all_text_contents() == ["sushi", "rice"]
     assert "declined" in page.text_content("[data-row='1']") and "smerti_suggestion" not in page.text_content("#list")
     page.click("#keep-all")
     assert decided(page) == "-----" and "Left out 5 rows" in page.text_content("#message")
@@ -283,10 +286,12 @@ def test_a_declined_suggestion_is_kept_only_by_hand(smerti, visit):
     page.click("#keep-all")
     assert decided(page) == "kkkrr" and "(2\xa0corrected)" in page.text_content("#tally")
     download(page, "Save decisions")
-    smerti("keep", "out.jsonl", "--decisions", "decisions.jsonl", "--output", "by_command.jsonl")
+    smerti("keep", "out.csv", "--decisions", "decisions.jsonl", "--output", "by_command.jsonl")
     kept = parsed(download(page, format="jsonl"))
     assert kept == parsed(Path("by_command.jsonl").read_bytes())
-    assert [each["replaced"] for each in kept] == ["The sushi was cold.", "The sushi was hot.", "The sushi was cold.!"]
+    texts = [row["my_rewritten" if rewriting else "my_replaced"] for row in kept]
+    assert texts == ["sushi, rice [0.4]?", "sushi, crust [0.4]?", "sushi, rice [0.4]?!"]
+    assert [row.get("my_rewritten_to") for row in kept] == ["sushi" if rewriting else None] * 3
 
 
 def test_a_menu_takes_the_letters(job, visit):
@@ -419,7 +424,8 @@ def is_on_top(page, selector):
     corners = """part => {
       const { left, right, top, bottom } = part.getBoundingClientRect();
       const points = [left + 4, right - 4].flatMap(x => [[x, top + 4], [x, bottom - 4]]);
-      return part.scrollWidth <= part.clientWidth && points.every(at => part.contains(document.elementFromPoint(...at)));
+      const isUncovered = points.every(at => part.contains(document.elementFromPoint(...at)));
+      return isUncovered && part.scrollWidth <= part.clientWidth;
     }"""
     return page.eval_on_selector(selector, corners)
 
@@ -468,6 +474,8 @@ def test_all_text_has_a_contrast_of_four_and_a_half(visit, scheme):
     press(page, "x", "a")
     page.click("#settle")
     press(page, "x", "k", "e", "!")
+    page.click("#keep-all")
+    page.click("text=Overrule…")
     contrasts = page.evaluate(CONTRASTS)
     assert len(contrasts) > 50 and [each for each in contrasts if each[1] < 4.5] == []
 

@@ -184,6 +184,18 @@ def test_labels_are_carried_onto_a_corrected_text(smerti, corrected, tags):
     assert [span.label_ for span in kept.spans["sc"]] == ["CLAUSE", "DATE"] and kept.cats == doc.cats
 
 
+def test_a_declined_rewrite_is_not_kept_as_a_doc_with_the_old_texts_categories(smerti):
+    doc = spacy.blank("en")("Bad.")
+    doc.cats = {"LABEL_0": 1.0, "LABEL_1": 0.0}
+    columns = {"text": "Bad.", "rewritten": "Bad.", "edits": [], "status": "no_fit", "rewritten_to": None}
+    doc.user_data[ROW_KEY] = {"format": 1, "columns": columns | {"smerti_target": "positive"}}
+    DocBin(docs=[doc], store_user_data=True).to_disk("out.spacy")
+    keep = ["keep", "out.spacy", *decide((1, "keep", "Good."))]
+    assert "the old text's categories" in smerti(*keep, "--output", "kept.spacy", status=1)
+    assert not Path("kept.spacy").exists()
+    assert '"rewritten_to": "positive"' in smerti(*keep, "--output-format", "jsonl")
+
+
 @pytest.mark.parametrize("deletion", [Edit(13, 17, "", "fill"), Edit(12, 16, "", "fill")])
 def test_undoing_any_edits_leaves_exactly_the_others(deletion):
     text = "A pizza that not has crust."

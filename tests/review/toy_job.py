@@ -1,4 +1,7 @@
-"""A job with no model. "pizza" becomes the entity and "crust" becomes "rice"; the score is the text's "[0.4]"."""
+"""A job with no model. "pizza" becomes the entity and "crust" becomes "rice"; the score is the text's "[0.4]".
+
+The result of a text that ends in "?" is declined.
+"""
 
 import argparse
 import io
@@ -25,6 +28,8 @@ class Toy(Task):
         ]
         score = re.search(r"\[([\d.]+)\]", text)
         outcome = self.kind.outcome(splice(text, edits), "ok" if edits else "no_candidate", edits)
+        if text.endswith("?"):
+            outcome = self.kind.outcome(text, "no_fit")._replace(suggestion=outcome.text)
         return outcome._replace(goal=goal, score=score and float(score[1]))
 
 

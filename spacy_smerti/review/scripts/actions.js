@@ -60,10 +60,9 @@ function undoEdit(row, index) {
   focusRow({ scroll: false });
 }
 
-// The first of the notes says what was done, and any other is a warning.
 function decideMany(pairs, notes) {
   setMarks(pairs);
-  say(sentences(notes), { isWarning: notes.slice(1).some(Boolean) });
+  report(notes);
   refresh({ goTo: currentRow() });
   focusRow({ scroll: false });
 }

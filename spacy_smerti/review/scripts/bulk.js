@@ -1,4 +1,4 @@
-// "Keep all" and "Reject all".
+// "Keep all" and "Reject all", and overruling what a bulk action spares.
 
 // An unchanged text would pass for a result, and a declined suggestion needs a reader.
 const canTake = (row, decision) => decision === "reject" || hasResult(row);
@@ -18,18 +18,23 @@ function decideAll(decision) {
   const others = list.matching.filter((row) => row.mark?.decision !== decision);
   const opposed = others.filter((row) => isByHand(row.mark) && canTake(row, decision));
   const unfit = others.filter((row) => !canTake(row, decision)).length;
-  const notes = [
+  decideMany(marked(open), [
     `${DONE[decision]} ${rowCount(open.length)}.`,
     unfit && `Left out ${rowCount(unfit)} with no new text, or only a declined one.`,
-    opposed.length && `What was decided by hand stands in ${rowCount(opposed.length)}.`,
-  ];
-  decideMany(marked(open), notes);
-  if (!opposed.length) return;
-  const overrule = element("button", {}, "Overrule…");
-  overrule.addEventListener("click", () =>
-    ask(`Replace what was decided by hand in ${rowCount(opposed.length)}?`, marked(opposed), {
-      Overrule: () => decideMany(marked(opposed), [`${DONE[decision]} ${number(opposed.length)} more.`]),
+  ]);
+  offerToOverrule(marked(opposed), "by hand");
+}
+
+// Adds to the message what a bulk action spared, and the way to change that too.
+function offerToOverrule(pairs, how) {
+  if (!pairs.length) return;
+  const count = rowCount(pairs.length);
+  const button = element("button", {}, "Overrule…");
+  button.addEventListener("click", () =>
+    ask(`Replace what was decided ${how} in ${count}?`, pairs, {
+      Overrule: () => decideMany(pairs, [`Overruled ${count}.`]),
     }),
   );
-  byId("message").append(" ", overrule);
+  byId("message").append(` Spared ${count} decided ${how}. `, button);
+  byId("message").classList.add("warning");
 }

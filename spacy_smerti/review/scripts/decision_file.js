@@ -8,7 +8,7 @@ function saveDecisions() {
     );
   download("decisions.jsonl", lines);
   isSavedToFile = true;
-  say(sentences([`Saved the decisions on ${rowCount(lines.length)}.`, draftsWarning()]), { isWarning: drafts.size > 0 });
+  report([`Saved the decisions on ${rowCount(lines.length)}.`, draftsWarning()]);
 }
 
 function parseDecision(line) {
@@ -49,7 +49,8 @@ async function loadDecisions(file) {
     return say(`Nothing was loaded. ${where}: ${cause}.`, { isWarning: true });
   }
   const [first] = repeated;
-  merge([...marks], first && `The file decides ${rowCount(repeated.size)} twice, such as row ${first}; the last counts.`);
+  const warning = first && `The file decides ${rowCount(repeated.size)} twice, such as row ${first}; the last counts.`;
+  merge([...marks], warning);
 }
 
 function merge(pairs, warning) {

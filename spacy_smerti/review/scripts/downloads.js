@@ -7,13 +7,14 @@ const guarded = (text) => (FORMULA.test(text) ? `'${text}` : text);
 const csvLine = (cells) =>
   cells.map((cell) => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(",");
 const jsonObject = (pairs) => `{${pairs.map(([key, json]) => `${JSON.stringify(key)}: ${json}`).join(", ")}}`;
-const spacedJson = (object) =>
-  jsonObject(Object.entries(object).flatMap(([key, each]) => (each === undefined ? [] : [[key, JSON.stringify(each)]])));
+const given = (object) => Object.entries(object).filter(([, value]) => value !== undefined);
+const spacedJson = (object) => jsonObject(given(object).map(([key, value]) => [key, JSON.stringify(value)]));
 
 function keptCells(row) {
   if (row.mark.text === undefined) return row.cells;
   const edits = [`[${editsOf(row).map(spacedJson).join(", ")}]`];
-  return { ...row.cells, [job.resultColumn]: row.mark.text, [job.editsColumn]: edits };
+  const label = job.labelColumn !== null && row.goal && { [job.labelColumn]: row.goal };
+  return { ...row.cells, [job.resultColumn]: row.mark.text, [job.editsColumn]: edits, ...label };
 }
 
 const LINES = {
@@ -44,5 +45,5 @@ function downloadKept() {
   download(`kept.${format}`, LINES[format](kept.map(keptCells)));
   const undecided = rows.filter((row) => !row.mark).length;
   const done = `Downloaded ${rowCount(kept.length)}${undecided ? `; ${number(undecided)} undecided left out` : ""}.`;
-  say(sentences([done, draftsWarning()]), { isWarning: drafts.size > 0 });
+  report([done, draftsWarning()]);
 }

@@ -9,7 +9,7 @@ const draftsWarning = () => drafts.size && `Unsaved typing in ${rowCount(drafts.
 function setDraft(row, typed) {
   if (typed === null) drafts.delete(row);
   else drafts.set(row, typed);
-  Object.assign(byId("drafts"), { hidden: !drafts.size, textContent: `Unsaved typing in ${rowCount(drafts.size)}` });
+  Object.assign(byId("drafts"), { hidden: !drafts.size, textContent: `${number(drafts.size)} not saved` });
 }
 
 function openEditor(row) {

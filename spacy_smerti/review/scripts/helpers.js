@@ -28,3 +28,6 @@ function say(message, { isWarning = false } = {}) {
   byId("message").textContent = visible(message);
   byId("message").classList.toggle("warning", isWarning);
 }
+
+// The first of the notes says what was done, and any other is a warning.
+const report = (notes) => say(sentences(notes), { isWarning: notes.slice(1).some(Boolean) });

@@ -66,7 +66,7 @@ function isInView(part) {
 
 function bringIntoView(part) {
   // The bars grow with their messages. The margin shows what comes next.
-  const clearOf = (bar) => `calc(${bar.offsetHeight}px + 8vh)`;
+  const clearOf = (bar) => `calc(${getComputedStyle(bar).position === "sticky" ? bar.offsetHeight : 0}px + 8vh)`;
   document.documentElement.style.scrollPadding = `${clearOf(header)} 0 ${clearOf(footer)}`;
   part.scrollIntoView({ block: "nearest" });
 }

@@ -22,9 +22,13 @@ const isByHand = (mark) => Boolean(mark) && (!mark.bulk || mark.text !== undefin
 const isSettled = (row) => Boolean(row.mark) && !isByHand(row.mark) && !row.mark.by;
 // `smerti augment` writes each original before its versions, and a training set needs those.
 const isOriginal = (row) => row.status === "original";
-// The rows of a .txt file have no status and no original, and are empty where there is no result.
-const hasResult = (row) =>
-  isOriginal(row) || (row.status ? row.edits.length > 0 && row.mark?.text !== row.text : row.text !== "");
+
+function hasResult(row) {
+  // The rows of a .txt file have no status and no original, and are empty where there is no result.
+  if (!row.status) return row.text !== "";
+  return isOriginal(row) || row.status === "already_target" || (row.edits.length > 0 && row.mark?.text !== row.text);
+}
+
 const isKept = (row) => row.mark?.decision === "keep";
 const isRejected = (row) => row.mark?.decision === "reject";
 const areVariants = (row, other) => row.source !== null && row.source === other?.source;

@@ -3,7 +3,8 @@
 // A text that was left unchanged may have a score too: that of the best result that it didn't get.
 const clearsThreshold = (row, threshold) => row.status === "ok" && hasResult(row) && row.score >= threshold;
 const hasSuggestions = rows.some((row) => row.suggestion);
-const canBeSettled = (row) => (!row.mark || isSettled(row)) && (row.score !== null || isOriginal(row));
+const isForThreshold = (row) => !isByHand(row.mark) && (row.score !== null || isOriginal(row));
+const canBeSettled = (row) => isForThreshold(row) && !row.mark?.by;
 
 function showThreshold() {
   const threshold = byId("threshold").valueAsNumber;
@@ -35,13 +36,16 @@ function showThreshold() {
   byId("threshold-note").textContent = sentences(notes);
   byId("threshold-value").value = threshold.toFixed(2);
   const textContent = settled ? `Settle ${rowCount(open)} anew` : `Settle the other ${rowCount(open)}`;
-  Object.assign(byId("settle"), { disabled: !open, textContent });
+  Object.assign(byId("settle"), { disabled: !rows.some(isForThreshold), textContent });
 }
 
 function settle() {
   const threshold = byId("threshold").valueAsNumber;
   const decisionOn = (row) => (isOriginal(row) || clearsThreshold(row, threshold) ? "keep" : "reject");
-  const pairs = rows.filter(canBeSettled).map((row) => [row, { decision: decisionOn(row), bulk: true }]);
+  const marked = (some) => some.map((row) => [row, { decision: decisionOn(row), bulk: true }]);
+  const pairs = marked(rows.filter(canBeSettled));
   const kept = pairs.filter(([, mark]) => mark.decision === "keep").length;
   decideMany(pairs, [`Kept ${rowCount(kept)} and rejected ${number(pairs.length - kept)}.`]);
+  const opposed = rows.filter((row) => isForThreshold(row) && row.mark.decision !== decisionOn(row));
+  offerToOverrule(marked(opposed), "with a filter");
 }
