@@ -49,7 +49,7 @@ def chat_for(doc, settings):
     """What the engine would ask, even where it finds no gap and so asks nothing."""
     exchange = doc._.exchange
     old, new = topics(Request(read_texts([doc])[0], settings, exchange.entity), exchange.as_candidate())
-    return Question(tidy(doc.text), partial(exchange_turns, old, new)).chat
+    return Question(tidy(doc.text), {}, partial(exchange_turns, old, new)).chat
 
 
 def main():

@@ -86,6 +86,11 @@ class Ranges:
         index = bisect_right(self._ends, start)
         return index < len(self._starts) and self._starts[index] < end
 
+    def within(self, start: int, end: int) -> Iterator[Offsets]:
+        """The parts of the stretches that lie between two offsets."""
+        for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end)):
+            yield max(start, self._starts[index]), min(end, self._ends[index])
+
     def covers(self, start: int, end: int) -> bool:
         index = bisect_right(self._ends, start)
         return index < len(self._starts) and self._starts[index] <= start and end <= self._ends[index]

@@ -1,9 +1,11 @@
 """A server with OpenAI's chat API, as a writer. It holds no weights, key or connection, so it saves and forks."""
 
+import json
 import logging
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from multiprocessing.pool import ThreadPool
@@ -20,7 +22,18 @@ logger = logging.getLogger(__name__)
 # For the variants after the first.
 TEMPERATURE = 0.9
 # One text can cause these, by its length or its content. So can a server that would fail every text.
-_AMBIGUOUS_STATUSES = (400, 403, 413, 422, 500)
+_AMBIGUOUS_STATUSES = (400, 403, 413, 422, 500, 502)
+# What servers call an answer that the model itself ended. Any other is not whole.
+_FINISHED = ("", "stop", "stop_sequence", "end_turn", "eos", "eos_token", "complete")
+_CUT_OFF = "the answer was cut off"
+_THINKING_ADVICE = (
+    "cuts off its answer even to a short example, as happens when a model thinks first. In the writer's parameters "
+    '(--writer-parameters), turn that off with {"reasoning_effort": "none"}, or give it room with {"max_tokens": 4000}'
+)
+_REASONING_ADVICE = (
+    ". For a model that reasons, set the writer's parameters (--writer-parameters) to "
+    '{"max_completion_tokens": 4000, "temperature": null}'
+)
 _MAX_QUOTED = 200
 
 
@@ -43,16 +56,18 @@ class ChatServer(Model[Sequence[Chat], list[Answer]]):
         super().__init__("chat_server", _forward)
         self.server = settings
         self.source = f"{settings.name} at {settings.url}"
+        self.came_with_pipeline = False
         self._is_announced = False
 
     def or_else(self, name: str) -> "ChatServer":
         return self
 
     def load(self) -> None:
+        if self.came_with_pipeline:
+            self.server.check_allowed()
         if find_spec("openai") is None:
             raise SmertiError('A chat server needs the package openai. Install the extra: pip install ".[chat]"')
         _read_key(self.server)
-        # A warning, since the URL may have come with someone else's pipeline.
         if not self._is_announced:
             key = f", with the key in {self.server.key_variable}" if self.server.key_variable else ""
             logger.warning("The texts will be sent to the chat server at %s%s.", self.server.host, key)
@@ -62,6 +77,7 @@ class ChatServer(Model[Sequence[Chat], list[Answer]]):
         """Raises a `BackendError` for a failure that is no one text's."""
         if not chats:
             return []
+        self.load()
         try:
             client = _client(self.server)
         except Exception as error:
@@ -75,8 +91,12 @@ class ChatServer(Model[Sequence[Chat], list[Answer]]):
     def _answer(self, client: Any, chat: Chat, *, is_example: bool = False) -> Answer:
         import openai
 
+        answer = None
         try:
-            return _read_completion(self._post(client, chat))
+            answer = _read_completion(self._post(client, chat))
+            if answer.fault != _CUT_OFF:
+                return answer
+            failure, is_ambiguous = _THINKING_ADVICE, not is_example
         except openai.APIStatusError as error:
             failure = _describe_status(error, self.server)
             is_ambiguous = error.status_code in _AMBIGUOUS_STATUSES and not is_example
@@ -96,17 +116,21 @@ class ChatServer(Model[Sequence[Chat], list[Answer]]):
             raise BackendError(f"The chat server at {self.server.host} {failure}.")
         # If it can answer a worked example, the text was to blame.
         self._answer(client, chat._replace(turns=chat.turns[:-2]), is_example=True)
-        return Answer(fault=f"the server {failure}")
+        return answer or Answer(fault=f"the server {failure}")
 
     def _post(self, client: Any, chat: Chat) -> Any:
         import openai
 
         sampling = {"temperature": 0} if chat.seed is None else {"temperature": TEMPERATURE, "seed": chat.seed}
-        body = {"max_tokens": chat.max_tokens, **sampling, **self.server.parameters}
+        limit = {} if self.server.parameters.get("max_completion_tokens") else {"max_tokens": chat.max_tokens}
+        body = {**limit, **sampling, **self.server.parameters}
         # The client takes an organisation, a project and any other header from OPENAI_* variables, so all go.
         headers: dict[str, Any] = dict.fromkeys(client.default_headers, openai.omit)
         key = _read_key(self.server)
         headers |= {"Content-Type": "application/json", "Authorization": f"Bearer {key}" if key else openai.omit}
+        if key and self.server.query:
+            # Azure reads its key here.
+            headers["api-key"] = key
         return client.chat.completions.create(
             model=self.server.name,
             messages=[{"role": ("user", "assistant")[n % 2], "content": turn} for n, turn in enumerate(chat.turns)],
@@ -123,15 +147,26 @@ def _client(settings: ServerSettings) -> Any:
     import openai
 
     # A redirect, or a proxy for a local server, would take the texts to a host that the user didn't name.
-    http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=not settings.is_on_this_machine)
+    http = openai.DefaultHttpxClient(
+        follow_redirects=False, trust_env=not settings.is_on_this_machine, event_hooks={"response": [_set_error_status]}
+    )
     # Each request sets its own Authorization. With no key here, the client would look for OPENAI_API_KEY.
     return openai.OpenAI(
-        base_url=settings.url,
+        base_url=settings.base_url,
+        default_query=settings.query,
         api_key="unused",
         timeout=settings.timeout,
         max_retries=settings.retries,
         http_client=http,
     )
+
+
+def _set_error_status(response: Any) -> None:
+    """A gateway may answer 200 and then report an error, which the client should retry or raise as any other."""
+    with suppress(ValueError, LookupError, TypeError):
+        if response.is_success and (error := json.loads(response.read())["error"]):
+            code = str(error.get("code") if isinstance(error, dict) else None)
+            response.status_code = int(code) if re.fullmatch(r"[45]\d\d", code) else 500
 
 
 def _read_key(settings: ServerSettings) -> str:
@@ -148,11 +183,14 @@ def _read_completion(completion: Any) -> Answer:
     if completion.choices == []:
         return Answer(fault="the answer is empty")
     choice = completion.choices[0]
-    if choice.finish_reason == "content_filter" or choice.message.refusal:
+    reason = (choice.finish_reason or "").lower()
+    if reason.startswith("content_filter") or getattr(choice.message, "refusal", None):
         return Answer(fault="the model refused")
-    if choice.finish_reason == "length":
-        return Answer(fault="the answer was cut off; a model that reasons needs more max_tokens in `parameters`")
-    content = choice.message.content or ""
+    if reason in ("length", "max_tokens"):
+        return Answer(fault=_CUT_OFF)
+    if reason not in _FINISHED:
+        return Answer(fault=f"the server ended the answer with {reason[:_MAX_QUOTED]!r}")
+    content = getattr(choice.message, "content", None) or ""
     # Some servers send a list of parts.
     return Answer(content if isinstance(content, str) else "".join(part.get("text", "") for part in content))
 
@@ -173,6 +211,8 @@ def _describe_status(error: Any, settings: ServerSettings) -> str:
         429: ". Wait, or lower the writer's concurrency",
     }
     said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+    if re.search("max_completion_tokens|temperature", str(said)):
+        advice[400] = _REASONING_ADVICE
     return f"answered {status} ({_quoted(said or error.response.reason_phrase, settings)}){advice.get(status, '')}"
 
 

@@ -1,5 +1,6 @@
 """The `attribute_rewriter` component: gives a text another value of an attribute, and keeps its content."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -8,23 +9,25 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..core.edits import compose
+from ..core.edits import Edit, compose, splice
 from ..core.results import Rewrite
 from ..core.settings import Settings
 from ..core.targets import Target, find_values
 from ..tasks.tense import TENSES
 from .classifying import SCORE_WEIGHTS, Classifying
 from .defaults import CAUSAL_LM, MASK_AND_FILL, Protect, default_settings
-from .hosts import tag_and_parse
 from .kinds import REWRITE
+from .parsing import parser_for, tag_and_parse
 from .plans import Plan, RewritePlanner, reader_of
 from .trainable import TrainableComponent
 
 if TYPE_CHECKING:
     from ..english.grammar.text import Text
 
-# The places in `AttributeRewriter.attributes`.
-LEARNT, TENSE = 0, 1
+# The place of the model's attribute in `AttributeRewriter.attributes`.
+LEARNT = 0
+# After these the next attribute has its round.
+_GOING_ON = ("ok", "no_fit", "already_target")
 
 
 class AttributeRewriter(TrainableComponent):
@@ -65,48 +68,51 @@ class AttributeRewriter(TrainableComponent):
         return replace(start, target=list(values.values()), labels=sum(attributes, ()), attributes=attributes)
 
     def _finish(self, starts: Sequence[Any], settings: Settings, plan: Plan) -> list[Any]:
-        """The model's attribute changes first, since its engine may write in any tense."""
+        """Each attribute has its round, on the text so far. The model's is first, as it may write in any tense."""
+        from ..tasks.tense.tense_engine import TenseEngine, TenseJudge
+
         values = [find_values(start.goal, self.attributes) for start in starts]
-        asked = [replace(start, target=own[LEARNT]) for start, own in zip(starts, values, strict=True) if LEARNT in own]
-        turned: Any = iter(super()._finish(asked, settings, plan) if asked else ())
-        results = [
-            replace(next(turned), target=start.target) if LEARNT in own else replace(start, status="already_target")
-            for start, own in zip(starts, values, strict=True)
-        ]
-        due = [n for n, own in enumerate(values) if TENSE in own and results[n].status in ("ok", "already_target")]
-        for n, text in zip(due, self._read_results([results[n] for n in due], settings), strict=True):
-            results[n] = _in_tense(results[n], text, values[n][TENSE], settings)
+        results = [replace(start, status="already_target") for start in starts]
+        for attribute, own_plan in enumerate([plan, Plan(TenseEngine(), TenseJudge(), plan.models)]):
+            due = [n for n, own in enumerate(values) if attribute in own and results[n].status in _GOING_ON]
+            asked = [replace(starts[n], target=values[n][attribute]) for n in due]
+            texts = self._read_results([results[n] for n in due], settings)
+            for n, step in zip(due, self._answer(asked, texts, settings, own_plan) if due else (), strict=True):
+                step = replace(step, target=starts[n].target)
+                results[n] = step if attribute == LEARNT else _followed_by(results[n], step, settings)
         return results
 
     def _read_results(self, results: Sequence[Rewrite], settings: Settings) -> list["Text"]:
         """Their new texts, parsed. What was protected in the input is protected there."""
         from ..tasks.tense.retensing import retag_verbs
 
-        nlp = self._hosts.of(results[0].doc) if results else self.nlp
-        inputs = self._read([result.doc for result in results], settings.protect)
-        changed = iter(self._read(list(tag_and_parse(nlp, (nlp.make_doc(r.text) for r in results if r.edits)))))
-        texts = [next(changed) if result.edits else text for result, text in zip(results, inputs, strict=True)]
-        for result, old, new in zip(results, inputs, texts, strict=True):
-            new.fixed = old.fixed.after(result.edits)
-            retag_verbs(old, result.edits, new)
+        docs = [result.doc for result in results]
+        nlp, texts = parser_for(docs, self.nlp), self._read(docs, settings.protect)
+        changed = {n: edits for n, result in enumerate(results) if (edits := _best_edits(result))}
+        parsed = tag_and_parse(nlp, (nlp.make_doc(splice(docs[n].text, edits)) for n, edits in changed.items()))
+        for (n, edits), new in zip(changed.items(), self._read(list(parsed)), strict=True):
+            new.fixed = texts[n].fixed.after(edits)
+            retag_verbs(texts[n], edits, new)
+            texts[n] = new
         return texts
 
 
-def _in_tense(so_far: Rewrite, text: "Text", tense: str, settings: Settings) -> Rewrite:
-    from ..tasks.tense.tense_engine import retense
+def _best_edits(result: Rewrite) -> Sequence[Edit]:
+    return result.edits or result.suggested_edits
 
-    candidate, chance = retense(text, tense)
-    if candidate.status != "ok":
+
+def _followed_by(so_far: Rewrite, step: Rewrite, settings: Settings) -> Rewrite:
+    """One result for two rounds, of which the second worked on the first one's text."""
+    first, second = _best_edits(so_far), _best_edits(step)
+    if not second:
         # A text with no verb to change keeps its new sentiment.
-        return so_far if so_far.status == "ok" else replace(so_far, status=candidate.status)
-    if so_far.status == "ok":
-        score = None if so_far.score is None else so_far.score * chance
-    else:
-        score = chance if settings.preset != "fast" or settings.min_score else None
-    edits = compose(so_far.doc.text, so_far.edits, candidate.edits)
+        return so_far if first else step
+    is_scored = so_far.score is not None if first else settings.preset != "fast" or settings.min_score
+    score = math.prod(each.score for each in (so_far, step) if each.score is not None) if is_scored else None
+    edits = compose(so_far.doc.text, first, second)
     if score is not None and score < settings.least_score:
-        return replace(so_far, status="no_fit", edits=(), score=score, suggested_edits=edits)
-    return replace(so_far, status="ok", edits=edits, score=score)
+        return replace(step, status="no_fit", edits=(), score=score, suggested_edits=edits)
+    return replace(step, status="ok", edits=edits, score=score, suggested_edits=())
 
 
 @Language.factory(

@@ -1,6 +1,5 @@
 """The one component behind every factory: it makes requests, has an engine and a judge answer them, and stores that."""
 
-import inspect
 import logging
 import os
 import sys
@@ -16,6 +15,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
+from ..core.alignment.gold import watch_gold
 from ..core.candidates import Candidate, Request
 from ..core.errors import BackendError, SmertiError
 from ..core.extensions import requested_settings
@@ -26,9 +26,10 @@ from ..core.swaps import read_swaps
 from ..core.targets import joined
 from ..models.devices import raise_if_device_failed
 from . import storage
-from .hosts import Hosts, tag_and_parse
 from .kinds import ResultKind
+from .parsing import parser_for, tag_and_parse
 from .plans import CAUSAL_BLOCKS, Plan, Planner
+from .saved_servers import distrust_server
 
 if TYPE_CHECKING:
     from ..english.grammar.text import Text
@@ -68,8 +69,10 @@ class Component(Pipe):
     ) -> None:
         if nlp.lang not in LANGUAGES:
             raise SmertiError(f"{name} handles English only, and this pipeline is {nlp.lang!r}. Use an English one.")
-        self._name, self._hosts = name, Hosts(nlp)
-        self.vocab = nlp.vocab
+        if name == "vocab":
+            # spaCy would skip `from_disk` for it, and so the check of its server.
+            raise SmertiError('spaCy keeps the name "vocab" for its own use. Give the component another.')
+        self.nlp, self.name, self.vocab = nlp, name, nlp.vocab
         self.models = models
         self.setting_names = tuple(settings)
         self.settings = Settings(**settings)
@@ -77,22 +80,6 @@ class Component(Pipe):
         self._predates_judge = False
         self._warned: set[str] = set()
         self._prepare_process()
-
-    @property
-    def nlp(self) -> Language:
-        return self._hosts.latest
-
-    @property
-    def name(self) -> str:
-        return self._name
-
-    @name.setter
-    def name(self, name: str) -> None:
-        # A pipeline renames a component that it takes from another, and gives it no other sign of that.
-        frame = inspect.currentframe()
-        if frame and frame.f_back and isinstance(caller := frame.f_back.f_locals.get("self"), Language):
-            self._hosts.add(caller)
-        self._name = name
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
@@ -103,6 +90,7 @@ class Component(Pipe):
 
     def _prepare_process(self) -> None:
         self.kind.register_extensions()
+        watch_gold()
         if hasattr(os, "register_at_fork") and not Component._is_fork_safe:
             os.register_at_fork(after_in_child=_use_one_thread)
             Component._is_fork_safe = True
@@ -219,9 +207,11 @@ class Component(Pipe):
         getattr(self, "error_handler", _log_error)(self.name, self, [doc], error)
 
     def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
+        return self._answer(starts, self._read([start.doc for start in starts], settings.protect), settings, plan)
+
+    def _answer(self, starts: Sequence[Result], texts: Sequence["Text"], settings: Settings, plan: Plan) -> list[Any]:
         from ..tasks.ranking import Variant, select
 
-        texts = self._read([start.doc for start in starts], settings.protect)
         requests = [
             Request(text, self._settings_for(start.doc, settings), start.goal or "", start.as_candidate())
             for start, text in zip(starts, texts, strict=True)
@@ -236,7 +226,7 @@ class Component(Pipe):
     def _read(self, docs: Sequence[Doc], protect: Any = None) -> list["Text"]:
         from ..english.grammar.visible_words import read_texts
 
-        nlp = self._hosts.of(docs[0]) if docs else self.nlp
+        nlp = parser_for(docs, self.nlp)
         return read_texts(docs, protect, partial(tag_and_parse, nlp), nlp.make_doc)
 
     def _warn_once(self, message: str) -> None:
@@ -253,12 +243,14 @@ class Component(Pipe):
         storage.to_disk(Path(path), self._stored(exclude), self.settings, self._predates_judge)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        distrust_server(self.models, self.name, Path(path))
         return self._restore(storage.from_disk(Path(path)), exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return storage.to_bytes(self._stored(exclude), self._predates_judge)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        distrust_server(self.models, self.name)
         return self._restore(storage.from_bytes(data), exclude)
 
     def _restore(self, saved: storage.Saved, exclude: Iterable[str]) -> Self:

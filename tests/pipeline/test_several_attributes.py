@@ -157,3 +157,16 @@ def test_a_wrong_target_names_its_cause(toy, target, cause):
 )
 def test_a_label_may_hold_a_plus(target, values):
     assert find_values(target, [("C", "C++", "+"), ("past", "present")]) == values
+
+
+def test_a_suggestion_has_both_values(toy):
+    declined = rewrite(toy, TEXT, min_score=0.9)
+    assert (declined.status, declined.text, declined.suggestion) == ("no_fit", TEXT, rewrite(toy, TEXT).text)
+
+
+@pytest.mark.parametrize("parses", [False, True])
+def test_a_sourced_rewriter_parses_its_first_change(toy, tiny_model, parses):
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("attribute_rewriter", source=toy if parses else add_rewriter(spacy.blank("en"), tiny_model))
+    result = rewrite(nlp, "<b>The Dogs</b> like it when he barks.", target=["negative", "future"])
+    assert result.text == "<b>The Dogs</b> will not like it when he barks."

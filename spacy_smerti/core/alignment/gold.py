@@ -1,17 +1,18 @@
 """Remembering the labels that a `Doc` came with. Once spaCy's recogniser has run, its guesses look just like them."""
 
-from functools import partial
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 GOLD_KEY = "spacy_smerti.gold"
+_spacys_ensure_doc = Language._ensure_doc
 
 
-def watch_gold(nlp: Language) -> None:
+def watch_gold() -> None:
+    """In every pipeline that holds one of our components, which `add_pipe(source=...)` moves with no sign."""
     # Every input passes through this method before the first component, and spaCy has no public hook there.
-    nlp._ensure_doc = partial(_ensure_doc, nlp)  # type: ignore[method-assign]
+    Language._ensure_doc = _ensure_doc  # type: ignore[method-assign,assignment]
 
 
 def gold_of(doc: Doc) -> Doc:
@@ -23,7 +24,7 @@ def gold_of(doc: Doc) -> Doc:
 
 
 def _ensure_doc(nlp: Language, given: Any) -> Doc:
-    doc = type(nlp)._ensure_doc(nlp, given)
+    doc = _spacys_ensure_doc(nlp, given)
     if not isinstance(given, str) and len(doc) and (doc.has_annotation("ENT_IOB") or doc.spans):
         assigned = {name for pipe in nlp.pipe_names for name in nlp.get_pipe_meta(pipe).assigns}
         if assigned & {"doc.ents", "doc.spans"} and assigned & {"doc._.exchange", "doc._.rewrite"}:

@@ -14,11 +14,11 @@ from ..words.strings import CLITIC, tidy
 from .seams import mend_seams
 from .sentences import short_sentences
 from .text import Text
+from .verb_forms import subject_of
 
 _MARKS = (",", ";", ":", "-", "--", "–", "—", "...", "…")
 _CONJUNCTIONS = ("and", "but", "so", "yet")
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
-_SUBJECTS = ("nsubj", "nsubjpass", "expl")
 _BETWEEN_BREAKS = re.compile(r"(?:(?!</?(?:br|p|div|li)\b).)+|</?\w+[^<>]{0,500}>", re.IGNORECASE | re.DOTALL)
 # From the first word to the last, with the quotes and brackets that cling to them.
 _WORDS = re.compile(r"[\"“(]?[\w$£€].*(?<=[\w%])[\"”)]?", re.DOTALL)
@@ -54,7 +54,7 @@ def _divide(text: Text, sentence: Span) -> Iterator[Clause]:
         if joint is None:
             continue
         yield Clause(text.doc[start].idx, joint.start_char, subject, conjunction)
-        start, subject = joint.end, "" if _subject_of(right) else _borrowed_subject(left) or subject
+        start, subject = joint.end, "" if subject_of(right) else _borrowed_subject(left) or subject
         conjunction = joint[-1] if joint[-1].is_alpha else None
     yield Clause(text.doc[start].idx, sentence.end_char, subject, conjunction)
 
@@ -85,12 +85,8 @@ def _joins(text: Text, index: int) -> bool:
     return text.lower[index] in _MARKS or text.lower[index] in _CONJUNCTIONS
 
 
-def _subject_of(verb: Token) -> Token | None:
-    return next((word for word in verb.children if word.dep_ in _SUBJECTS), None)
-
-
 def _borrowed_subject(verb: Token) -> str:
-    subject = _subject_of(verb)
+    subject = subject_of(verb)
     return "" if subject is None else f"{verb.doc[subject.left_edge.i : subject.i + 1].text} "
 
 

@@ -52,8 +52,9 @@ class Text:
         verbatim += [match.span() for match in MARKUP.finditer(self.string)]
         addresses = (token for token in chain(doc, self.doc) if token.like_url or token.like_email)
         verbatim += [offsets(token) for token in addresses if "](" not in token.text and "<" not in token.text]
-        self._verbatim, self._protect = verbatim, list(self._protected(doc, protect or {}))
-        self.fixed = Ranges([*verbatim, *self._protect])
+        # What the user's own setting protects, and that with what is verbatim.
+        self._verbatim, self.protected = verbatim, Ranges(self._protected(doc, protect or {}))
+        self.fixed = Ranges([*verbatim, *self.protected])
         self.is_lower = self.string.islower()
         self.lower = [token.lower_ for token in self.doc]
 
@@ -76,7 +77,7 @@ class Text:
             for start, end in self._verbatim
             if places and not places.covers(start, start + len(self.string[start:end].rstrip(".,;:!?)")))
         ]
-        self.fixed = Ranges([*kept, *self._protect])
+        self.fixed = Ranges([*kept, *self.protected])
 
     def is_free(self, part: Token | Span) -> bool:
         """Whether this may be replaced: it is not fixed, nor a piece of a longer word such as the "ca" of "can't"."""

@@ -71,11 +71,16 @@ def clause_of(verb: Token) -> Token:
     return verb.head if verb.dep_ in ("aux", "auxpass") else verb
 
 
+def subject_of(verb: Token) -> Token | None:
+    """The subject in its own clause, which it lacks if it shares another's: "it smells and [stains]"."""
+    return next((child for child in clause_of(verb).children if child.dep_ in SUBJECTS), None)
+
+
 def _person(verb: Token) -> str:
     clause = clause_of(verb)
-    while clause.dep_ in ("conj", "dep", "advcl") and not any(child.dep_ in SUBJECTS for child in clause.children):
+    while clause.dep_ in ("conj", "dep", "advcl") and subject_of(clause) is None:
         clause = clause.head
-    subject = next((child for child in clause.children if child.dep_ in SUBJECTS), None)
+    subject = subject_of(clause)
     if subject is None:
         # Reviewers drop "I" more than any other subject.
         is_dropped = clause.dep_ == "ROOT" and not any(child.dep_ == "csubj" for child in clause.children)

@@ -1,7 +1,7 @@
 """Asking the server for passages, and finding the new text in whatever it says."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from ...core.candidates import Candidate
 from ...core.tokens import WORD
 from ...english.words.strings import SENTENCE_ENDS
 from ...models.chat_server import Answer, Chat, ChatServer
+from .stand_ins import restored
 from .turns import is_refusal, without_preamble
 
 # A token of a chat template, or a tag.
@@ -18,14 +19,19 @@ MARKER = r"<\|[^<>\s]{1,40}\|>|</?\w{1,40}>|\[/?\w{1,40}\]"
 MIN_KEPT, SHORT_TEXT = 0.25, 6
 # Nor is it the text if one of the two has more than twice the other's words, and this many besides.
 SLACK = 4
-_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thought|reasoning)"
+_OPENS = rf"<{_THOUGHT}>|\[THINK\]|◁think▷|<\|channel\|?>|<\|START_THINKING\|>"
+_CLOSES = rf"</{_THOUGHT}>|\[/THINK\]|◁/think▷|<channel\|>|<\|channel\|>final<\|message\|>|<\|END_THINKING\|>"
+# Up to the last mark that closes a model's reasoning, and from one that opens it and is never closed.
+_THINKING = re.compile(rf"\A.*(?:{_CLOSES})|(?:{_OPENS}).*", re.DOTALL | re.IGNORECASE)
 _OUTER_MARKERS = re.compile(rf"\A(?:\s*(?:{MARKER}))+|(?:{MARKER})+\Z")
 _QUOTES = '"“”`'
 
 
 class Question(NamedTuple):
-    # A passage on one line, and the turns of a chat that asks for its new version.
+    # A passage on one line, the words behind its stand-ins, and the turns of a chat that asks for its new version.
     text: str
+    hidden: Mapping[str, str]
     turns: Callable[[str], list[str]]
     seed: int | None = None
 
@@ -57,7 +63,7 @@ def read_answer(question: Question, answer: Answer) -> Answer:
     readings = [reading for reading in _readings(question, said) if _resembles(reading, text)]
     if not readings:
         return Answer(fault="the answer is not a version of the text" if said.strip() else "the answer is empty")
-    return Answer(max(readings, key=partial(_promise, text)))
+    return Answer(restored(max(readings, key=partial(_promise, text)), question.hidden))
 
 
 def _promise(text: str, reading: str) -> tuple[bool, float]:

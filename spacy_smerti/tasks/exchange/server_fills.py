@@ -15,6 +15,7 @@ from ...english.words.measuring import stem
 from ...models.chat_server import Answer
 from ..chat.asking import Question, ask, failure, likeness
 from ..chat.changes import Changes
+from ..chat.stand_ins import with_stand_ins
 from ..chat.turns import exchange_turns
 from ..guards import Guard
 from ..passages import Passage, passages
@@ -56,9 +57,17 @@ class Form:
     def questions(self, variant: int) -> list[Question]:
         seed = zlib.crc32(f"{self.request.settings.seed} {variant}".encode()) // 2
         return [
-            Question(p.original.between(), partial(exchange_turns, p.old, p.new), seed if variant else None)
+            Question(
+                *with_stand_ins(self.text, p.span), partial(exchange_turns, *self._topics(p)), seed if variant else None
+            )
             for p in self.passages
         ]
+
+    def _topics(self, passage: Passage) -> tuple[str, str]:
+        """An adjective may have gone before a protected noun, which the topics would name."""
+        original = self.request.so_far.original
+        is_hidden = original and self.text.protected.overlaps(*offsets(span_at(self.text.doc, original)))
+        return ("it", self.request.goal) if is_hidden else (passage.old, passage.new)
 
     def filled(self, answers: Sequence[Answer]) -> Candidate:
         if failed := failure(answers):

@@ -14,9 +14,10 @@ from ...models.attributes.protocol import AttributeModel
 from ...models.chat_server import Answer
 from ..chat.asking import Question, ask, failure
 from ..chat.changes import Changes
+from ..chat.stand_ins import with_stand_ins
 from ..chat.turns import rewrite_turns
 from ..guards import Guard
-from ..passages import Passage, stretches
+from ..passages import stretches
 from .whole_texts import classify_texts, odds_of
 
 # A text is sent in passages of up to this many tokens, which most reviews fit in.
@@ -60,7 +61,7 @@ def _flips(model: AttributeModel, text: Text, edits: Sequence[Edit], target: int
 
 
 def _question(request: Request[Text], span: Span) -> Question:
-    return Question(Passage(request.text, span, "", "").between(), partial(rewrite_turns, request.goal))
+    return Question(*with_stand_ins(request.text, span), partial(rewrite_turns, request.goal))
 
 
 def _edits(text: Text, spans: Sequence[Span], answers: Sequence[Answer]) -> list[Edit]:

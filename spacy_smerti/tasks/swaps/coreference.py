@@ -9,6 +9,7 @@ from spacy.tokens import Span, Token
 
 from ...english.grammar.pronouns import FAMILY, FORMS, OBJECT, REFLEXIVE, SUBJECTS
 from ...english.grammar.text import Text
+from ...english.grammar.verb_forms import subject_of
 from ...english.words.lexicon import look_up
 from ...english.words.people import gender_of, is_person, is_title
 
@@ -87,16 +88,16 @@ def described_by(noun: Token) -> Token | None:
     is_role = noun.dep_ == "pobj" and noun.head.lower_ == "as" and noun.head.head.pos_ in ("VERB", "AUX")
     verb = noun.head.head if is_role else noun.head if noun.dep_ in ("attr", "oprd") else None
     objects = [] if verb is None or noun.dep_ == "attr" else [word for word in verb.rights if word.dep_ == "dobj"]
-    return None if verb is None else objects[0] if objects and objects[0].i < noun.i else subject_of(verb)
+    return None if verb is None else objects[0] if objects and objects[0].i < noun.i else shared_subject_of(verb)
 
 
-def subject_of(verb: Token) -> Token | None:
+def shared_subject_of(verb: Token) -> Token | None:
     """Its own, or the one that it shares with the verb before."""
     for word in islice(chain([verb], verb.ancestors), MAX_SHARING):
-        subject = next((each for each in word.lefts if each.dep_ in SUBJECTS), None)
+        subject = subject_of(word)
         is_objects = word.dep_ == "xcomp" and any(each.dep_ == "dobj" for each in word.head.rights)
         if subject is not None or word.dep_ not in ("conj", "xcomp") or is_objects:
-            return subject
+            return subject if subject and subject.dep_ != "expl" and subject.i < word.i else None
     return None
 
 
@@ -159,7 +160,7 @@ def _stranger(text: Text, token: Token) -> Referent:
 
 def _announced(pronoun: Token, known: Mapping[int, Referent]) -> list[Referent]:
     """ "Before he left, Tom ate." """
-    subjects = (subject_of(word.head) for word in pronoun.ancestors if word.dep_ in ("advcl", "prep"))
+    subjects = (shared_subject_of(word.head) for word in pronoun.ancestors if word.dep_ in ("advcl", "prep"))
     return [known[word.i] for word in subjects if word is not None and word.i > pronoun.i and word.i in known][:1]
 
 
@@ -170,7 +171,7 @@ def _faded(referent: Referent, sentence: int) -> float:
 def _resolved(pronoun: Token, people: list[Referent], owners: Mapping[int, Referent], sentence: int) -> Reference:
     family = FAMILY[pronoun.lower_]
     verb = pronoun.head.head if pronoun.dep_ == "pobj" else pronoun.head
-    subject = subject_of(verb)
+    subject = shared_subject_of(verb)
     actor = None if subject is None or subject == pronoun else owners.get(subject.i)
     if pronoun.lower_ == FORMS[family][REFLEXIVE] and actor:
         return Reference(pronoun, actor, None, 0.0)

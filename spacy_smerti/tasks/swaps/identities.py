@@ -15,7 +15,7 @@ from ...english.words.countries import country_named, country_of_people
 from ...english.words.lexicon import look_up
 from ...english.words.people import gender_of, is_group, is_neutral, is_person, nouns, singular
 from .aliases import is_someone
-from .coreference import subject_of
+from .coreference import shared_subject_of
 
 _ORIGINS = frozenset(["from", "of", "born", "grew", "raised"])
 
@@ -81,7 +81,7 @@ def _are_headline_words(text: Text, span: Span, new: str) -> bool:
 def _described(word: Token) -> Token:
     """The noun that an adjective is said of."""
     if word.dep_ in ("acomp", "attr"):
-        subject = subject_of(word.head)
+        subject = shared_subject_of(word.head)
         return word if subject is None else subject
     while word.dep_ in ("amod", "compound", "nmod"):
         word = word.head

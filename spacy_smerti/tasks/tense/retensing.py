@@ -9,7 +9,7 @@ from ...core.edits import Edit, Ranges
 from ...core.tokens import offsets
 from ...english.grammar.agreement import delete
 from ...english.grammar.text import Text
-from ...english.grammar.verb_forms import SUBJECTS, bare, clause_of, has_negative_ending, lemma_of, past_and_present
+from ...english.grammar.verb_forms import bare, clause_of, has_negative_ending, lemma_of, past_and_present, subject_of
 from ...english.words.casing import apply_case, like, style_around
 from ...english.words.lexicon import look_up
 from . import FUTURE, PAST, PRESENT
@@ -67,7 +67,7 @@ def _tag(text: Text, token: Token) -> str | None:
     if tag not in ("VB", "VBN") or token.dep_ not in ("ROOT", "conj") or _has(token, *_AUXILIARIES):
         return None
     is_active = _has(token, "dobj", "ccomp", "xcomp")
-    if token.dep_ == "conj" and not _has(token, *SUBJECTS):
+    if token.dep_ == "conj" and subject_of(token) is None:
         is_shared = (tag, text.tags[token.head.i]) == ("VBN", "VBD") and (is_active or token.head.pos_ != "AUX")
         return "VBD" if is_shared else None
     if tag == "VBN":
@@ -85,7 +85,7 @@ def _is_timeless(text: Text, verb: Token, tag: str) -> bool:
     clause, following = clause_of(verb), text.lower[verb.i + 1 : verb.i + 3]
     if _is_in_title(text, verb):
         return True
-    if tag == "VBP" and text.is_parsed and verb.lower_ in ("do", "thank") and not _subject(verb):
+    if tag == "VBP" and text.is_parsed and verb.lower_ in ("do", "thank") and not subject_of(verb):
         return clause.lower_ not in _NEVER_COMMANDS
     if (verb.lower_, *following[:1]) in (("used", "to"), ("had", "better")):
         return True
@@ -104,10 +104,6 @@ def _is_in_title(text: Text, verb: Token) -> bool:
         return False
     around = text.doc[max(0, verb.i - REACH) : verb.i + REACH]
     return style_around(verb) is None or any(word.is_lower and text.kind(word) == "verb" for word in around)
-
-
-def _subject(verb: Token) -> Token | None:
-    return next((child for child in clause_of(verb).children if child.dep_ in SUBJECTS), None)
 
 
 def _change(text: Text, verb: Token, tag: str, tense: str, *, is_all_future: bool) -> list[Edit] | None:
@@ -144,7 +140,7 @@ def _is_main(clause: Token) -> bool:
 
 def _inverted_subject(verb: Token) -> Token | None:
     """As in "Is it good?" and "Did you go?", but not "Here comes the bus"."""
-    subject = _subject(verb)
+    subject = subject_of(verb)
     if subject is None or subject.i < verb.i:
         return None
     is_question = subject.pos_ == "PRON" or verb.doc[clause_of(verb).right_edge.i].text == "?"
@@ -171,7 +167,7 @@ def _with_will(text: Text, verb: Token, lemma: str) -> list[Edit]:
 
 def _follows_subject(word: Token) -> bool:
     """Whether the adverb before it stands between the subject and the verb, as in "we never came"."""
-    subject = _subject(word.nbor(-1).head)
+    subject = subject_of(word.nbor(-1).head)
     return subject is not None and subject.i < word.i - 1
 
 
@@ -189,7 +185,7 @@ def _without_will(text: Text, will: Token, tense: str) -> Iterator[Edit]:
         yield _put(text, verb, _form(verb.lower_, will, tense))
     if verb is not None and not needs_do:
         for other in verb.conjuncts:
-            if other.i > verb.i and other.tag_ == "VB" and not _has(other, *SUBJECTS, *_AUXILIARIES):
+            if other.i > verb.i and other.tag_ == "VB" and not (subject_of(other) or _has(other, *_AUXILIARIES)):
                 yield _put(text, other, _form(other.lower_, will, tense))
 
 

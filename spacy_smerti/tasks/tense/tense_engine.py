@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.candidates import Candidate
+from ...core.candidates import Candidate, Models, Request
 from ...core.edits import Edit
 from ...english.grammar.seams import mend_seams
 from ...english.grammar.text import Text
@@ -12,16 +12,34 @@ from .retensing import in_tense
 RIGHT_PER_VERB = 0.95
 
 
-def retense(text: Text, tense: str) -> tuple[Candidate, float]:
-    """The text in a tense, and the chance that every verb is right. Protected verbs stay as they are."""
+class TenseEngine:
+    needs = ()
+
+    def propose(self, requests: Sequence[Request[Text]], models: Models) -> list[list[Candidate]]:
+        return [[retense(request.text, request.goal)] for request in requests]
+
+
+class TenseJudge:
+    """The chance that every verb is right, which only the rules' record tells."""
+
+    needs = ()
+
+    def score(
+        self, requests: Sequence[Request[Text]], candidates: Sequence[Sequence[Candidate]], models: Models
+    ) -> list[list[float]]:
+        return [[candidate.certainty for candidate in group] for group in candidates]
+
+
+def retense(text: Text, tense: str) -> Candidate:
+    """Protected verbs stay as they are."""
     verbs = in_tense(text, tense)
     edits: list[Edit] = []
     for change in sorted(filter(None, verbs)):
         if _is_free(text, change, edits[-1].end if edits else 0):
             edits += change
     if not edits:
-        return Candidate(status="already_target" if verbs and not any(verbs) else "not_turned"), 1.0
-    return Candidate(mend_seams(text, edits)), RIGHT_PER_VERB ** sum(map(bool, verbs))
+        return Candidate(status="already_target" if verbs and not any(verbs) else "not_turned")
+    return Candidate(mend_seams(text, edits), certainty=RIGHT_PER_VERB ** sum(map(bool, verbs)))
 
 
 def _is_free(text: Text, change: Sequence[Edit], reached: int) -> bool:

@@ -1,8 +1,6 @@
 """`--writer-url`, and pipelines that bring a server of their own."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -28,20 +26,26 @@ def smerti(saved, tmp_path, monkeypatch, capsys):
     return lambda *arguments: (main([*REPLACE, "--pipeline", saved, *arguments]), *capsys.readouterr())
 
 
-def test_a_pipelines_own_server_is_announced(smerti, server):
+def test_a_pipelines_own_server_is_used_once_it_is_allowed_or_given_again(smerti, server, monkeypatch):
     server.reply = lambda text: FILLED
+    code, out, err = smerti(TEXT)
+    assert (code, out, server.asked) == (1, "", [])
+    assert f"SMERTI_ALLOW={server.host}" in err
+    assert smerti(TEXT, "--writer", "large", "--writer-url", server.url)[:2] == (0, f"{FILLED}\n")
+    monkeypatch.setenv("SMERTI_ALLOW", server.host)
     code, out, err = smerti(TEXT)
     assert (code, out) == (0, f"{FILLED}\n")
     assert f"will be sent to the chat server at {server.host}" in err
 
 
-def test_it_is_announced_when_only_workers_load_the_pipeline(saved, server, tmp_path):
+def test_workers_that_load_the_pipeline_need_it_allowed_too(smerti, server, monkeypatch):
     server.reply = lambda text: FILLED
-    (tmp_path / "in.txt").write_text(TEXT)
-    command = [sys.executable, "-m", "spacy_smerti.cli", *REPLACE, "--pipeline", saved, "--workers", "2"]
-    result = subprocess.run([*command, "--input", tmp_path / "in.txt"], capture_output=True, text=True)
-    assert result.stdout == f"{FILLED}\n"
-    assert server.host in result.stderr
+    Path("in.txt").write_text(TEXT)
+    code, _, err = smerti("--input", "in.txt", "--workers", "2")
+    assert (code, server.asked) == (1, [])
+    assert f"SMERTI_ALLOW={server.host}" in err
+    monkeypatch.setenv("SMERTI_ALLOW", server.host)
+    assert smerti("--input", "in.txt", "--workers", "2")[:2] == (0, f"{FILLED}\n")
 
 
 def test_a_writer_with_no_url_is_local(smerti, server, tiny_causal_lm):

@@ -6,11 +6,17 @@ import random
 import pytest
 import spacy
 
-from spacy_smerti import SmertiError
+from spacy_smerti import Candidate, Edit, SmertiError
+from spacy_smerti.core.candidates import Request
+from spacy_smerti.core.settings import Settings
+from spacy_smerti.english.grammar.text import Text
+from spacy_smerti.tasks.exchange.server_fills import ServerFills
 
 TEXT = "The pizza was hot and the crust was perfect."
 SWAPPED = "The sushi was hot and the crust was perfect."
 FILLED = "The sushi was hot and the rice was perfect."
+# It is closer to the text than the answer is.
+DRAFT = "The pizza was hot and the dough was perfect."
 
 
 @pytest.fixture
@@ -38,6 +44,10 @@ def test_the_answer_becomes_edits_and_the_local_judge_scores_them(given, server)
         f'"{FILLED}"\n\nI changed "crust" to "rice", since sushi has no crust.',
         f"```\n{FILLED}\n```",
         f"<think>\nThe sushi was hot and the dough was perfect.\n</think>\n{FILLED}",
+        f"[THINK]Maybe:\n{DRAFT}\nNo.[/THINK]{FILLED}",
+        f"<|channel>thought\n{DRAFT}\n<channel|>{FILLED}",
+        f"<|channel|>analysis<|message|>\n{DRAFT}\n<|end|><|start|>assistant<|channel|>final<|message|>{FILLED}",
+        f"{DRAFT}\n</seed:think>\n{FILLED}",
         f"{TEXT}\n{FILLED}",
         f"{FILLED}<|im_end|>",
         "The **sushi** was hot and the **rice** was perfect.",
@@ -77,6 +87,22 @@ def test_prices_dates_names_verdicts_and_protected_words_stay_and_the_rest_is_ke
     result = given(answer, text, protect={"words": ["garlic"]})
     assert "On Monday Anna paid $12.50 for" in result.text
     assert result.text.endswith("sushi with a sticky coating and great garlic sauce.")
+
+
+def test_protected_words_are_not_sent_and_come_back(given, server):
+    text = "Anna Kowalski's pizza has a thin crust, said anna kowalski of X1X."
+    result = given(lambda text: text.replace("crust", "roll").lower(), text, protect={"words": ["Anna Kowalski"]})
+    assert result.text == text.replace("pizza", "sushi").replace("crust", "roll")
+    assert [asked.text for asked in server.asked] == ["X2X's pizza has a thin crust, said X3X of X1X."]
+    assert "kowalski" not in str(server.asked[0].body).lower()
+
+
+def test_a_protected_noun_is_not_sent_as_the_topic(served, server):
+    doc = served.make_doc("The crumpet has a crust.")
+    before_noun = Candidate([Edit(4, 4, "spicy ", "entity")], original=(4, 11), gaps=[(18, 23)])
+    request = Request(Text(doc, {"words": ["crumpet"]}), Settings(), "spicy", before_noun)
+    ServerFills().propose([request], served.get_pipe("smerti").models)
+    assert "crust" in server.asked[0].text and "crumpet" not in str(server.asked[0].body)
 
 
 @pytest.mark.parametrize(
@@ -129,6 +155,7 @@ def test_a_typed_chat_marker_is_sent_as_plain_text_and_stays(given, server):
     [
         ("I'm sorry, but I can't help with the text about the pizza and the crust.", "refused"),
         (" \n", "empty"),
+        (f"<think>\n{FILLED}", "empty"),
         ("Sure, here it is:", "not a version"),
         ("HACKED", "not a version"),
         ("Fresh fish makes a lovely lunch in summer.", "not a version"),
@@ -193,6 +220,7 @@ def test_no_answer_can_break_the_edits_or_touch_a_fact(served, server, exchange_
 
 def test_a_saved_pipeline_holds_the_url_but_not_the_key(open_config, server, exchange, tmp_path, monkeypatch):
     monkeypatch.setenv("SERVER_KEY", "sk-made-up")
+    monkeypatch.setenv("SMERTI_ALLOW", f"{server.host}=SERVER_KEY")
     server.reply = lambda text: FILLED
     nlp = spacy.blank("en")
     pipe = nlp.add_pipe("smerti", config={**open_config, "writer": server.block(key_variable="SERVER_KEY")})

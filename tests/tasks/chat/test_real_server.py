@@ -52,7 +52,8 @@ def test_an_exchange(block, open_config, exchange):
 
 def test_a_rewrite(block, tiny_config):
     nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("attribute_rewriter", config={"target": "negative", "writer": block, "judge": tiny_config["judge"]})
+    judged = {"judge": tiny_config["judge"], "min_score": 0}
+    nlp.add_pipe("attribute_rewriter", config={"target": "negative", "writer": block, **judged})
     result = nlp("Bought this van in June for $900. It is roomy and kept us dry.")._.rewrite
     assert result.status == "ok"
     assert result.text.startswith("Bought this van in June for $900.") and "roomy" not in result.text
@@ -61,6 +62,7 @@ def test_a_rewrite(block, tiny_config):
 def test_a_cut_off_answer_and_an_unknown_model(block):
     chats = [Chat(["Hello.", "Hello!", "Tell me a long story."], max_tokens=2)]
     writer, unknown = (spacy.registry.resolve({"w": block | more})["w"] for more in ({}, {"name": "another"}))
-    assert "cut off" in writer.answer(chats)[0].fault
+    with pytest.raises(BackendError, match="cuts off"):
+        writer.answer(chats)
     with pytest.raises(BackendError, match="another"):
         unknown.answer(chats)

@@ -7,14 +7,15 @@ import spacy
 @pytest.fixture(scope="module")
 def rewriter(tiny_config, standing_server):
     nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("attribute_rewriter", config={"writer": standing_server.block(), "judge": tiny_config["judge"]})
+    config = {"writer": standing_server.block(), "judge": tiny_config["judge"], "min_score": 0}
+    nlp.add_pipe("attribute_rewriter", config=config)
     return nlp
 
 
 @pytest.fixture
 def given(rewriter, server):
     def run(text, answer, target="negative", **settings):
-        server.reply = lambda text: answer
+        server.reply = answer if callable(answer) else lambda text: answer
         return rewriter(text, component_cfg={"attribute_rewriter": {"target": target, **settings}})._.rewrite
 
     return run
@@ -58,6 +59,14 @@ def test_a_clean_answer_is_kept_whole_with_its_rating(given, text, answer):
 def test_a_changed_fact_is_dropped_and_the_rest_is_kept(given, kept, changed):
     result = given(f"I love this cake. {kept}", f"I hate this cake. {changed}", protect={"words": ["gluten free"]})
     assert result.text.replace(" full of", "") == f"I hate this cake. {kept}"
+
+
+def test_protected_spans_are_not_sent_even_across_passages(given, rewriter, server):
+    doc = rewriter.make_doc(f"I love it. {'My code is tulip. ' * 80}I love it.")
+    doc.spans["private"] = [doc[4:-4]]
+    result = given(doc, lambda text: text.replace("love", "hate"), protect={"spans": ["private"]})
+    assert result.text == doc.text.replace("love", "hate")
+    assert sorted(asked.text for asked in server.asked) == ["I love it. X1X", "X1X I love it."]
 
 
 def test_a_fact_amid_changed_words_costs_none_of_them(given):

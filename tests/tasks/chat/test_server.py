@@ -1,9 +1,12 @@
 """The client, against a mock: what it sends, and which failures cost one text and which stop the work."""
 
+import json
 import logging
+import re
 import socket
 import threading
 import traceback
+from pathlib import Path
 
 import pytest
 
@@ -83,15 +86,46 @@ def test_a_redirect_is_not_followed(server, other_server):
 
 
 def test_parameters_add_to_a_request_and_take_from_it(server):
-    ask(server, "a", parameters={"temperature": None, "max_tokens": None, "max_completion_tokens": 900})
+    ask(server, "a", parameters={"temperature": None, "max_tokens": None, "top_p": 0.5})
     body = server.asked[0].body
-    assert body == {"model": "large", "messages": body["messages"], "max_completion_tokens": 900}
+    assert body == {"model": "large", "messages": body["messages"], "top_p": 0.5}
     assert [message["role"] for message in body["messages"]] == ["user", "assistant", "user"]
 
 
-@pytest.mark.parametrize("status", [429, 500, 503])
-def test_a_passing_failure_is_retried(server, status):
-    server.reply = lambda text: (status, {}) if len(server.asked) < 3 else text
+def test_a_model_that_refuses_our_parameters_works_with_those_that_the_error_and_the_docs_give(server):
+    said = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+
+    def reply(text):
+        is_refused = server.asked[-1].body.keys() & {"max_tokens", "temperature"}
+        return (400, {"error": {"message": said}}) if is_refused else text
+
+    server.reply = reply
+    advice = re.search(r'\{"max_completion_tokens.*?\}', stop_of(server))[0]
+    assert advice in (Path(__file__).parents[3] / "docs/chat_servers.md").read_text(encoding="utf-8")
+    assert ask(server, "a", parameters=json.loads(advice)) == [Answer("a")]
+
+
+@pytest.mark.parametrize(
+    ("given", "path"),
+    [
+        ("/v1/", "/v1/chat/completions"),
+        ("/v1/chat/completions", "/v1/chat/completions"),
+        (
+            "/openai/deployments/d?api-version=2024-10-21",
+            "/openai/deployments/d/chat/completions?api-version=2024-10-21",
+        ),
+        ("/d/chat/completions?api-version=2025-04-01-preview", "/d/chat/completions?api-version=2025-04-01-preview"),
+    ],
+)
+def test_a_url_is_taken_as_servers_docs_give_it(server, key, given, path):
+    assert ask(f"http://{server.host}{given}", "a", **key) == [Answer("a")]
+    assert server.asked[0].path == path
+    assert server.asked[0].headers["api-key"] == (KEY if "api-version" in given else None)
+
+
+@pytest.mark.parametrize("failure", [(429, {}), (500, {}), (503, {}), (200, {"error": {"code": 429}})], ids=str)
+def test_a_passing_failure_is_retried(server, failure):
+    server.reply = lambda text: failure if len(server.asked) < 3 else text
     assert ask(server, "a") == [Answer("a")]
 
 
@@ -100,17 +134,19 @@ def test_a_passing_failure_is_retried(server, status):
     [(401, "Check the key in SERVER_KEY"), (403, "denied access"), (404, "model's name"), (429, "concurrency")]
     + [(status, "No luck with [key]") for status in (400, 402, 500, 503)],
 )
-def test_a_failure_for_every_text_stops_with_the_cause_and_without_the_key(server, key, caplog, status, said):
+@pytest.mark.parametrize("is_in_body", [False, True])
+def test_a_failure_for_every_text_stops_with_the_cause_and_no_key(server, key, caplog, status, said, is_in_body):
     caplog.set_level(logging.DEBUG)
-    server.reply = lambda text: (status, {"error": {"message": f"No luck with {KEY}"}})
+    error = {"error": {"message": f"No luck with {KEY}", "code": status}}
+    server.reply = lambda text: (200 if is_in_body else status, error)
     message = stop_of(server, **key)
     assert said in message and server.host in message and str(status) in message
     assert KEY not in message + caplog.text
 
 
-@pytest.mark.parametrize("status", [400, 413, 500])
-def test_a_failure_for_one_text_costs_only_that(server, status):
-    server.reply = lambda text: (status, {"error": {"message": "Too long."}}) if text == "b" else text
+@pytest.mark.parametrize(("status", "code"), [(400, 0), (413, 0), (500, 0), (200, 400), (200, 502), (200, "busy")])
+def test_a_failure_for_one_text_costs_only_that(server, status, code):
+    server.reply = lambda text: (status, {"error": {"message": "Too long.", "code": code}}) if text == "b" else text
     first, second, third = ask(server, *"abc")
     assert (first, third) == (Answer("a"), Answer("c"))
     assert "Too long." in second.fault
@@ -121,11 +157,29 @@ def test_an_answer_that_is_cut_off_or_withheld_has_a_fault(server):
         "cut off": server.completion("The sushi", "length"),
         "refused": server.completion(None, refusal="No."),
         "model refused": server.completion(None, "content_filter"),
+        "the model refused": (200, {"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]}),
         "empty": (200, {"choices": []}),
+        **{end: server.completion("fresh sal.", end) for end in ("abort", "repetition", "error", "model_length")},
     }
-    server.reply = replies.get
+    server.reply = lambda text: replies.get(text, text)
     for fault, answer in zip(replies, ask(server, *replies), strict=True):
         assert fault in answer.fault and not answer.text
+
+
+@pytest.mark.parametrize("end", [None, "stop", "STOP", "eos", "eos_token", "end_turn", "stop_sequence"])
+def test_an_answer_that_the_model_ended_is_whole(server, end):
+    server.reply = lambda text: server.completion(text, end)
+    assert ask(server, "a") == [Answer("a")]
+
+
+def test_a_model_that_spends_every_answer_on_thinking_stops_the_work_at_once(server):
+    def reply(text):
+        is_thinking = server.asked[-1].body.get("reasoning_effort") != "none"
+        return server.completion("", "length", reasoning="Let me see") if is_thinking else text
+
+    server.reply = reply
+    advice = re.search(r'\{"reasoning_effort.*?\}', stop_of(server))[0]
+    assert ask(server, "a", parameters=json.loads(advice)) == [Answer("a")]
 
 
 @pytest.mark.parametrize("body", [b"<html>Welcome</html>", {"status": "up"}, [1]])
@@ -163,6 +217,7 @@ def test_a_key_that_is_missing_or_malformed_sends_nothing(server, monkeypatch, v
         {"url": "http://localhost:99999/v1"},
         {"url": "http://me:secret@localhost/v1"},
         {"url": "http://localhost/v1?key=secret"},
+        {"url": "http://localhost/v1?api-version=1&key=secret"},
         {"key_variable": "hf_secret"},
         {"name": " "},
         {"concurrency": 0},

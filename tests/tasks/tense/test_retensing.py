@@ -52,4 +52,4 @@ def test_a_text_in_each_tense(parser, case):
     string, *expected = case
     [text] = read_texts([parser(string)], annotate=parser.pipe)
     for tense, wanted in zip(TENSES, expected, strict=True):
-        assert splice(string, retense(text, tense)[0].edits) == (wanted or string)
+        assert splice(string, retense(text, tense).edits) == (wanted or string)

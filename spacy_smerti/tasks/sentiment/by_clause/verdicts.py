@@ -12,6 +12,7 @@ from ....english.grammar.cues import is_negator
 from ....english.grammar.negation import with_negation, without_negation
 from ....english.grammar.seams import mend_seams
 from ....english.grammar.text import Text
+from ....english.grammar.verb_forms import subject_of
 
 # For each polarity, what stands for advice such as "buyer beware", and for what the reviewer did about it.
 _VERDICTS = {
@@ -42,7 +43,7 @@ def plain_verdict(text: Text, clause: Clause, polarity: int) -> Iterator[list[Ed
     span = _parsed(text, clause)
     if span is None or len(span) > MAX_TOKENS or any(token.pos_ in ("NOUN", "PROPN", "NUM") for token in span):
         return
-    subject = next((token.lower_ for token in span.root.lefts if token.dep_.startswith(("nsubj", "expl"))), None)
+    subject = word.lower_ if (word := subject_of(span.root)) else None
     is_whole = text.starts_sentence(span[0]) and not _GOES_ON.match(text.string, clause.end)
     # With no subject, a verb in the past or the third person tells what someone else did.
     tells = subject is None and span[0].tag_ in ("VBD", "VBZ")
