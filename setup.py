@@ -50,6 +50,7 @@ setup(
         "dev": [
             "accelerate",
             "build",
+            "datasets",
             "fastapi",
             "hypothesis",
             "mypy",

@@ -11,9 +11,21 @@ from .core.swaps import Swap
 if TYPE_CHECKING:
     from .core.extensions import register_extensions
     from .core.results import Exchange, Rewrite
+    from .jobs.in_memory import replace, rewrite
     from .review.display import render
 
-__all__ = ["Candidate", "Edit", "Exchange", "Rewrite", "SmertiError", "Swap", "register_extensions", "render"]
+__all__ = [
+    "Candidate",
+    "Edit",
+    "Exchange",
+    "Rewrite",
+    "SmertiError",
+    "Swap",
+    "register_extensions",
+    "render",
+    "replace",
+    "rewrite",
+]
 
 # These import spaCy, which `smerti --help` shouldn't wait for.
 _MODULES = {
@@ -21,6 +33,8 @@ _MODULES = {
     "Rewrite": ".core.results",
     "register_extensions": ".core.extensions",
     "render": ".review.display",
+    "replace": ".jobs.in_memory",
+    "rewrite": ".jobs.in_memory",
 }
 
 

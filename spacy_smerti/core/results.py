@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Self
+from typing import Any, Self
 
 from spacy.tokens import Doc, Span
 
@@ -14,7 +14,7 @@ from .categories import turned_cats, untold, untold_error
 from .edits import Edit, Offsets, Ranges, splice
 from .markup import fragment, render_row
 from .swaps import Swap
-from .targets import Target, joined
+from .targets import REACHED, Target, joined
 from .tokens import exact_span, is_word, offsets
 
 MASK = "[mask]"
@@ -52,6 +52,14 @@ class Result:
     def to_doc(self) -> Doc:
         """The new text as a `Doc`, with the entities, span groups, sentence starts and categories carried over."""
         return carry_over(gold_of(self.doc), self.edits, self.goal)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, with the columns that the command writes."""
+        raise NotImplementedError
+
+    def _common_columns(self) -> dict[str, Any]:
+        edits, score = [edit._asdict() for edit in self.edits], None if self.score is None else round(self.score, 3)
+        return {"edits": edits, "status": self.status, "smerti_score": score}
 
     def as_candidate(self) -> Candidate:
         return Candidate(self.edits, self.status)
@@ -112,6 +120,12 @@ class Exchange(Result):
     def to_doc(self) -> Doc:
         return carry_over(gold_of(self.doc), self.edits, self.entity, *(swap.new for swap in self.swaps))
 
+    def to_dict(self) -> dict[str, Any]:
+        text = self.doc.text
+        original = None if self.original is None else text[self.original.start_char : self.original.end_char]
+        own = {"text": text, "replaced": self.text, "masked": self.masked, "original": original}
+        return own | self._common_columns() | {"smerti_suggestion": self.suggestion}
+
     def as_candidate(self) -> Candidate:
         original = None if self.original is None else offsets(self.original)
         return Candidate(
@@ -152,6 +166,11 @@ class Rewrite(Result):
     @property
     def goal(self) -> str | None:
         return joined(self.target)
+
+    def to_dict(self) -> dict[str, Any]:
+        label = self.goal if self.status in REACHED else None
+        last = {"rewritten_to": label, "smerti_target": self.goal, "smerti_suggestion": self.suggestion}
+        return {"text": self.doc.text, "rewritten": self.text} | self._common_columns() | last
 
     def to_doc(self, cats: Mapping[str, str] | None = None) -> Doc:
         """Categories follow the rewrite. Where their names don't tell, `cats` gives the one for a value."""

@@ -9,6 +9,8 @@ Target = str | Sequence[str]
 # The labels of each attribute that a rewriter knows.
 Attributes = Sequence[Sequence[str]]
 JOINER = "+"
+# The statuses of a text that has its target.
+REACHED = ("ok", "already_target")
 
 
 def joined(target: Any) -> Any:

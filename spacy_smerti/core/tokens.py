@@ -1,7 +1,7 @@
 """Between spaCy's tokens and character offsets."""
 
 import re
-from typing import cast
+from typing import Any, cast
 
 from spacy.tokens import Doc, Span, Token
 
@@ -31,9 +31,21 @@ def span_at(doc: Doc, where: Offsets) -> Span:
     return cast(Span, doc.char_span(*where, alignment_mode="expand"))
 
 
+class PortableSpan(Span):
+    """spaCy's own can't be pickled or copied, and a result that holds one must be."""
+
+    def __reduce__(self) -> tuple:
+        return exact_span, (self.doc, offsets(self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Span:
+        # It goes with its Doc, and never copies one for itself.
+        return exact_span(memo.get(id(self.doc), self.doc), offsets(self))
+
+
 def exact_span(doc: Doc, where: Offsets) -> Span:
-    """The same, but its character offsets stay those given, as for the "pizza" in a token "pizza</b"."""
+    """As `span_at`, but its character offsets stay those given, as for the "pizza" in a token "pizza</b"."""
     span = span_at(doc, where)
     if span is not None:
+        span = PortableSpan(doc, span.start, span.end)
         span.start_char, span.end_char = where
     return span

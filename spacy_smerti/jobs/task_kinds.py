@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..core.edits import Edit, Offsets
 from ..core.settings import TRUSTED
+from ..core.targets import REACHED
 from ..review.entries import LABEL_COLUMN, SUGGESTION_COLUMN, Subject
 
 STEPS = ("entity_replacer", "similarity_masker", "infiller")
@@ -45,7 +46,7 @@ class Outcome(NamedTuple):
     @property
     def label(self) -> str | None:
         """The goal, if the text has reached it."""
-        return self.goal if self.status in ("ok", "already_target") else None
+        return self.goal if self.status in REACHED else None
 
     @property
     def last_columns(self) -> dict[str, Any]:
