@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from ..core.drafts import drafted
 from ..core.errors import SmertiError
 from .batches import Done
+from .task import VERSION_KEY
 
 # Raise it when the files change, or how batches are cut.
 CHECKPOINT_FORMAT = 2
@@ -98,9 +99,9 @@ class JobCheckpoint:
             raise SmertiError(f"{self.folder} holds an unfinished job. Add --resume to its command, or {afresh}.")
         try:
             state = json.loads(self._state_path.read_bytes())
-            if state["format"] != CHECKPOINT_FORMAT:
-                raise SmertiError(f"Another version of spacy-smerti began this job. Finish it with that, or {afresh}.")
             old, new = state["job"], self._description
+            if state["format"] != CHECKPOINT_FORMAT or old.get(VERSION_KEY) != new.get(VERSION_KEY):
+                raise SmertiError(f"Another version of spacy-smerti began this job. Finish it with that, or {afresh}.")
             if changed := sorted(key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
                 raise SmertiError(
                     f"The unfinished job differs in: {', '.join(changed)}. Repeat its command exactly, or {afresh}."

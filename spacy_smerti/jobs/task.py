@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     from .driver import Driver
 
+VERSION_KEY = "version of spacy-smerti"
+
 
 @dataclass(frozen=True)
 class Task:
@@ -77,7 +79,7 @@ class Task:
             **({"cats": self.cats} if self.cats else {}),
             **({"keep_unchanged": True} if self.keep_unchanged else {}),
             "device": "CPU" if self.gpu_id is None else "GPU",
-            "version of spacy-smerti": version("spacy-smerti"),
+            VERSION_KEY: version("spacy-smerti"),
         }
 
     def orders(self, row: Row) -> list[Order]:

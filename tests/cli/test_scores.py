@@ -137,7 +137,7 @@ def test_a_resumed_job_must_match_and_counts_the_earlier_scores(smerti, stopped)
 def test_another_version_does_not_resume_a_job(smerti, stopped, monkeypatch):
     monkeypatch.setattr(task, "version", lambda package: "99.0")
     refused = smerti(*stopped)
-    assert refused.code == 1 and "version of spacy-smerti" in refused.err
+    assert refused.code == 1 and "Another version of spacy-smerti began this job" in refused.err
 
 
 def test_a_job_begun_before_there_were_scores_is_refused_and_kept(smerti, stopped):
