@@ -1,4 +1,5 @@
-"""A program written from the release's manual. The release runs it and so does this version, so never update it.
+"""A program written from the releases' manuals. They run it and so does this version, so it changes only by the
+changelog's upgrade steps, which are marked.
 
 Each part runs in an empty folder, is given the folder with the release's models and pipelines, and returns what it
 saw. Texts come from the `paper` preset, the baselines and the GRU: the other presets may write better ones.
@@ -29,6 +30,8 @@ PAPER = ["--preset", "paper", "--similarity-threshold", "-1"]
 COMMANDS = ["replace", "rewrite", "evaluate", "baselines", "entities", "cases", "ratings export", "ratings report"]
 STEPS = ["prepare", "fit", "package", "wheelhouse"]
 PACKAGE = distribution("spacy-smerti")
+HAS_SCORES = "score" in [field.name for field in fields(Exchange)]
+REVIEWED = ["out.csv", "out.jsonl", "out.xlsx", "out.spacy"]
 
 
 def call(main, *arguments):
@@ -74,7 +77,7 @@ def public_names(source):
             groups[entry.name] = spacy.util.dict_to_dot(defaults).items()
         elif entry.group != "console_scripts":
             groups[f"{entry.group} {entry.name}"] = ["is registered", *inspect.signature(loaded).parameters]
-    for command in COMMANDS:
+    for command in [*COMMANDS, *["augment", "review", "keep"] * HAS_SCORES]:
         groups[f"smerti {command}"] = re.findall(r"^  (--[\w-]+)", smerti(*command.split(), "--help"), re.MULTILINE)
     for step in STEPS:
         groups[f"training {step}"] = re.findall(r"^  (--[\w-]+)", call(training, step, "--help")[1], re.MULTILINE)
@@ -133,7 +136,9 @@ def use_components(released):
 
     nlp.remove_pipe("nwn_stem")
     model = {"classifier": str(released / "models/classifier"), "language_model": bert}
-    pipe = nlp.add_pipe("attribute_rewriter", config={"target": "positive", "protect": protect, "model": model})
+    # Upgrade step of 0.1.0: the first release's rewriter is now the preset `fast`.
+    settings = {"target": "positive", "protect": protect, **({"preset": "fast"} if HAS_SCORES else {})}
+    pipe = nlp.add_pipe("attribute_rewriter", config={**settings, "model": model})
     docs = [ask("The pizza was great.", target_attribute="NEGATIVE"), ask("The pizza was great."), ask("?!")]
     assert isinstance(docs[0]._.rewrite, Rewrite) and docs[0]._.rewrite.status == "ok"
     seen["labels"], seen["rewritten"] = pipe.labels, [doc._.rewritten for doc in docs]
@@ -172,6 +177,9 @@ def use_commands(released):
     smerti("rewrite", *table, "--output", "rewritten.csv", "--to", "sharp", "--to", "cool", *rewriter)
     for name in ("out.csv", "rewritten.csv"):
         seen[name] = [row | {"error": bool(row["error"])} for row in read_table(name)]
+    for row in seen["rewritten.csv"]:
+        # Upgrade step of 0.2.0.
+        row["rewritten_to"] = row.get("smerti_target", row["rewritten_to"])
     smerti("replace", "--input", "cases.jsonl", "--output", "out.jsonl", *exchanger)
     seen["out.jsonl"] = list(srsly.read_jsonl("out.jsonl"))
     smerti("replace", "--input", "cases.jsonl", "--output", "out.spacy", *exchanger)
@@ -198,4 +206,75 @@ def go_on_from_outputs(released):
     return seen
 
 
-PARTS = [use_components, use_commands]
+class FirstWord:
+    """An engine and a judge of the user's own."""
+
+    needs = ()
+
+    def propose(self, requests, models):
+        edits = [Edit(0, request.text.string.index(" "), request.goal, "entity") for request in requests]
+        return [[spacy_smerti.Candidate([edit], original=edit[:2])] for edit in edits]
+
+    def score(self, requests, candidates, models):
+        return [[0.9 if "fresh" in request.text.string else 0.6] for request in requests]
+
+
+def use_swaps_and_scores(released):
+    """What the second release added to the components, and `smerti augment`."""
+    spacy.registry.misc.register("program.FirstWord.v1", func=lambda: FirstWord())
+    nlp = spacy.load(released / "pipelines/smerti")
+    doc = nlp.make_doc("John Cole is an American engineer. Mr. Cole loves his work.")
+    doc._.swaps = [{"old": "John Cole", "new": "Aisha Khan", "pronouns": "she"}, {"old": doc[4:5], "new": "Pakistani"}]
+    exchange = nlp(doc, component_cfg={"smerti": {"preset": "fast", "mask_rate": 0}})._.exchange
+    seen = {"swapped": exchange.text, "swaps": [[swap.new, *map(str, swap.mentions)] for swap in exchange.swaps]}
+
+    own = spacy.blank("en")
+    blocks = {role: {"@misc": "program.FirstWord.v1"} for role in ("engine", "judge")}
+    pipe = own.add_pipe("smerti", config={"entity": "Rice", "min_score": 0.7, **blocks})
+    docs = [own.make_doc(text) for text in ("Soup is fresh.", "Soup is old.")]
+    pipe.set_annotations(docs, pipe.predict(docs))
+    seen["own"] = [[doc._.replaced, doc._.exchange.status, doc._.exchange.score] for doc in docs]
+
+    ruler = spacy.blank("en")
+    ruler.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": city} for city in ("Paris", "New Delhi")])
+    DocBin(docs=ruler.pipe(["We fly to Paris today.", "New Delhi was hot."])).to_disk("train.spacy")
+    fast = ["--pipeline", released / "pipelines/smerti", "--preset", "fast", "--min-score", 0]
+    smerti("augment", "train.spacy", "more.spacy", "--n-variants", 2, "--share", 1, "--seed", 1, *fast)
+    seen["augmented"] = read_output("more.spacy")
+    return seen
+
+
+def read_output(name):
+    if not name.endswith(".spacy"):
+        return read_table(name) if name.endswith(".csv") else list(srsly.read_jsonl(name))
+    docs = DocBin(store_user_data=True).from_disk(name).get_docs(spacy.blank("en").vocab)
+    return [[doc.text, list(map(str, doc.ents)), doc.user_data["spacy_smerti.row"]["columns"]] for doc in docs]
+
+
+def use_reviews(released):
+    rows = [{"id": n, "text": text} for n, text in enumerate(["=The pizza was hot.", "A pizza.", "Pizza!", "Tea."], 1)]
+    srsly.write_jsonl("in.jsonl", rows)
+    flags = ["--swap", "pizza=salad", "--mask-rate", 0, "--pipeline", released / "pipelines/transformer", *PAPER]
+    # Upgrade step of 0.2.0.
+    unchanged = ["--keep-unchanged"] * ("--keep-unchanged" in smerti("replace", "--help"))
+    for name in REVIEWED:
+        smerti("replace", "--input", "in.jsonl", "--output", name, "--html", "job.html", *flags, *unchanged)
+    decisions = [{"row": 1, "decision": "keep"}, {"row": 2, "decision": "keep", "text": "A green salad."}]
+    decisions += [{"row": 3, "decision": "reject"}, {"row": 4, "decision": "keep", "bulk": True}]
+    srsly.write_jsonl("decisions.jsonl", decisions)
+    return keep_reviewed()
+
+
+def keep_reviewed():
+    """Takes the output files and the decisions of `use_reviews` as inputs."""
+    seen = {}
+    for name in REVIEWED:
+        smerti("review", name, "--html", "review.html")
+        assert "salad" in Path("review.html").read_text(encoding="utf-8")
+        kept = "kept.spacy" if name.endswith(".spacy") else "kept.jsonl"
+        smerti("keep", name, "--decisions", "decisions.jsonl", "--output", kept)
+        seen[name] = read_output(kept)
+    return seen
+
+
+PARTS = [use_components, use_commands, *[use_swaps_and_scores, use_reviews] * HAS_SCORES]

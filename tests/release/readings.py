@@ -13,6 +13,8 @@ TEXTS = [
     "The wolf saw a cat.",
     "?!",
 ]
+# For an exchanger's own preset, which is the slowest.
+FEW_TEXTS = [TEXTS[3], TEXTS[-1]]
 # With random weights no word is much like another, so only this threshold makes gaps.
 PAPER = {"preset": "paper", "similarity_threshold": -1.0, "mask_rate": 0.6}
 
@@ -39,12 +41,22 @@ def read_doc(doc):
     return seen
 
 
+def read_stored(doc):
+    """With what only the second format holds."""
+    swaps = getattr(doc._.exchange, "swaps", ())
+    seen = {"swaps": [[swap.old, swap.new, swap.pronouns, *map(str, swap.mentions)] for swap in swaps]}
+    seen["scores"] = [getattr(each, "score", None) for each in getattr(doc._.exchange, "variants", ())]
+    return read_doc(doc) | seen
+
+
 def read_pipeline(nlp):
-    """Its results as it was saved, and under each preset if it exchanges."""
+    """Its results as it was saved, and under its other presets."""
     spacy_smerti.register_extensions()
     configs = {name: nlp.get_pipe_config(name) for name in nlp.pipe_names}
-    runs = {"as_saved": {}}
-    if steps := {name: config for name, config in configs.items() if "preset" in config and "target" not in config}:
-        runs["fast"] = {name: {"preset": "fast"} for name in steps}
+    steps = {name: config for name, config in configs.items() if "preset" in config}
+    runs = {"as_saved": {}, **({"fast": {name: {"preset": "fast"} for name in steps}} if steps else {})}
+    texts = dict.fromkeys(runs, TEXTS)
+    if steps and "attribute_rewriter" not in steps:
         runs["paper"] = {name: {key: PAPER[key] for key in PAPER.keys() & steps[name].keys()} for name in steps}
-    return {run: [read_doc(doc) for doc in nlp.pipe(TEXTS, component_cfg=cfg)] for run, cfg in runs.items()}
+        texts |= {"paper": TEXTS, "as_saved": FEW_TEXTS}
+    return {run: [read_doc(doc) for doc in nlp.pipe(texts[run], component_cfg=cfg)] for run, cfg in runs.items()}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import program
 import spacy
-from readings import check_source, read_doc, read_pipeline
+from readings import check_source, read_pipeline, read_stored
 from spacy.tokens import DocBin
 
 from spacy_smerti import register_extensions
@@ -17,7 +17,7 @@ from spacy_smerti import register_extensions
 def open_docs(name):
     register_extensions()
     docs = DocBin(store_user_data=True).from_disk(f"{name}.spacy").get_docs(spacy.blank("en").vocab)
-    return [read_doc(doc) for doc in docs]
+    return [read_stored(doc) for doc in docs]
 
 
 def open_pipeline(name):
@@ -35,7 +35,7 @@ def open_outputs(name):
     """Goes on from the files that the release's commands wrote."""
     released = Path.cwd()
     with chdir(shutil.copytree(name, f"{name}_again")):
-        return program.go_on_from_outputs(released)
+        return program.keep_reviewed() if name == "use_reviews" else program.go_on_from_outputs(released)
 
 
 def attempt(open_, name):
@@ -52,7 +52,7 @@ def main():
     seen = {
         "docs": {name: attempt(open_docs, name) for name in stored["docs"]},
         "pipelines": {name: attempt(open_pipeline, name) for name in stored["pipelines"]},
-        "outputs": {"use_commands": attempt(open_outputs, "use_commands")},
+        "outputs": {name: attempt(open_outputs, name) for name in ("use_commands", "use_reviews") if name in stored},
     }
     Path("reopened.json").write_text(json.dumps(seen))
 

@@ -5,6 +5,7 @@ The hub cache gets tiny models under the default names, so the saved configs nam
 
 import json
 import os
+import re
 import shutil
 import sys
 from contextlib import chdir
@@ -13,8 +14,9 @@ from pathlib import Path
 
 import program
 import spacy
+import srsly
 import torch
-from readings import PAPER, TEXTS, check_source, read_doc, read_pipeline
+from readings import PAPER, TEXTS, check_source, read_pipeline, read_stored
 from spacy.tokens import DocBin
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
@@ -42,7 +44,7 @@ def labelled(attribute):
     return [(frame.format(noun), label) for label in frames for frame, noun in product(frames[label], NOUNS)]
 
 
-def make_models(tiny_model):
+def make_models(tiny_model, tiny_causal_lm):
     """Fills `models/`, where no folder has the name of a hub model."""
     fix_random_seed(0)
     tokenizer = AutoTokenizer.from_pretrained(tiny_model, bos_token="[CLS]")
@@ -61,6 +63,7 @@ def make_models(tiny_model):
         tokenizer.save_pretrained(f"models/{name}")
     shutil.copytree(tiny_model, "models/bert")
     shutil.copytree(tiny_model, "models/content")
+    shutil.copytree(tiny_causal_lm, "models/llama")
 
 
 def fill_hub_cache():
@@ -68,6 +71,7 @@ def fill_hub_cache():
         "sentence-transformers/all-MiniLM-L6-v2": "models/bert",
         "distilbert/distilroberta-base": "models/bert",
         "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "models/classifier",
+        "HuggingFaceTB/SmolLM2-360M-Instruct": "models/llama",
     }.items():
         cached, revision = Path(os.environ["HF_HUB_CACHE"], f"models--{name.replace('/', '--')}"), "0" * 40
         shutil.copytree(folder, cached / "snapshots" / revision)
@@ -85,7 +89,7 @@ def train(nlp, name, rows, steps):
     return nlp
 
 
-def pipelines():
+def pipelines(release):
     tagging = spacy.load("en_core_web_sm")
 
     def tagged(**components):
@@ -101,6 +105,11 @@ def pipelines():
         return nlp
 
     yield "smerti", tagged(smerti={"entity": "salad", "n_variants": 3, "protect": {"words": ["fresh", "$1"]}})
+    if release > 1:
+        named = {role: {"name": str(Path("models/named").resolve())} for role in ("writer", "judge")}
+        shutil.copytree("models/llama", "models/named")
+        yield "named", blank("smerti", entity="salad", **named)
+        shutil.rmtree("models/named")
     yield "three_steps", tagged(entity_replacer={"entity": "salad"}, similarity_masker={}, infiller={})
     for name, model in {"transformer": TRANSFORMER, "rnn": RNN, "fine_tuned": {}}.items():
         yield name, train(blank("smerti", entity="salad", model=model), "smerti", labelled("sentiment"), 20)
@@ -118,31 +127,46 @@ def store_docs(name, nlp, **options):
     docs = [nlp.make_doc(text) for text in TEXTS]
     docs[1]._.replacement_entity, docs[1]._.instead_of, docs[1]._.mask_rate = "New Delhi", "Paris", 0.5
     docs[3]._.target_attribute, docs[0].cats = "Positive", {"POSITIVE": 1.0, "NEGATIVE": 0.0}
+    if program.HAS_SCORES:
+        docs[4]._.swaps = {"wolf": "cat", "cat": "wolf"}
     docs = list(nlp.pipe(docs, **options))
     DocBin(docs=docs, store_user_data=True).to_disk(f"{name}.spacy")
-    return [read_doc(doc) for doc in docs]
+    return [read_stored(doc) for doc in docs]
+
+
+def sign_decisions(folder):
+    """As the release's review page does, with the name that it gave the job."""
+    job = re.search(r'\{"name":"(\w+)"', (folder / "job.html").read_text(encoding="utf-8"))[1]
+    path = folder / "decisions.jsonl"
+    srsly.write_jsonl(path, [decision | {"job": job} for decision in srsly.read_jsonl(path)])
 
 
 def main():
     check_source()
-    make_models(sys.argv[2])
+    release = int(sys.argv[2])
+    make_models(*sys.argv[3:])
     fill_hub_cache()
     seen = {"pipelines": {}, "docs": {}}
     Path("pipelines").mkdir()
-    for name, nlp in pipelines():
+    for name, nlp in pipelines(release):
         nlp.to_disk(f"pipelines/{name}")
         Path(f"pipelines/{name}.bytes").write_bytes(nlp.get_pipe(nlp.pipe_names[-1]).to_bytes())
         seen["pipelines"][name] = read_pipeline(nlp)
         if name == "smerti":
             seen["docs"]["exchanges"] = store_docs("exchanges", nlp, component_cfg={"smerti": PAPER})
+            seen["docs"]["default_exchanges"] = store_docs("default_exchanges", nlp)
         if name == "rewriter":
-            seen["docs"]["rewrites"] = store_docs("rewrites", nlp)
+            # A random causal LM turns no text, but it can score one.
+            cfg = {"attribute_rewriter": {"preset": "fast", "min_score": 1e-9} if release > 1 else {}}
+            seen["docs"]["rewrites"] = store_docs("rewrites", nlp, component_cfg=cfg)
     released = Path.cwd()
     seen["names"] = program.public_names(Path(sys.argv[1]))
     for part in program.PARTS:
         Path(part.__name__).mkdir()
         with chdir(part.__name__):
             seen[part.__name__] = part(released)
+    if release > 1:
+        sign_decisions(Path("use_reviews"))
     Path("release.json").write_text(json.dumps(seen))
 
 

@@ -1,12 +1,10 @@
-"""A program written for the release sees in this version all that it saw in the release."""
+"""A program written for a release sees in this version all that it saw then."""
 
 import json
 import runpy
 from pathlib import Path
 
 import pytest
-
-from spacy_smerti import Edit
 
 HERE = Path(__file__).parent
 
@@ -34,16 +32,15 @@ def without_additions(now, then):
 
 def test_every_name_flag_argument_and_default_is_still_there(program, then):
     assert {"smerti replace: --mask-rate", "training fit: --resume", "smerti: ('seed', 0)"} < set(then["names"])
-    assert set(then["names"]) - set(program["public_names"](HERE.parents[1])) == set()
+    changed = set(then["names"]) - set(program["public_names"](HERE.parents[1]))
+    # The changelog has the upgrade step for this default.
+    assert [name for name in changed if "('min_score', 0.0)" not in name] == []
 
 
 @pytest.mark.filterwarnings("ignore:.*no replacement entity")
 def test_the_components_do_as_they_did(program, then, released):
     now, then = json.loads(json.dumps(program["use_components"](released))), then["use_components"]
-    # The default rewriter may choose another word for the same place.
-    old, new = (Edit(*seen["rewrite.edits"][0][0]).text for seen in (then, now))
-    for key in ("rewritten", "rewrite.text", "rewrite.edits"):
-        then[key] = json.loads(json.dumps(then[key]).replace(old, new))
+    assert then["rewritten"][0] != "The pizza was great."
     assert without_additions(now, then) == then
 
 
@@ -54,6 +51,13 @@ def test_the_commands_write_what_they_did_and_new_columns_come_last(program, the
     for table in ("out.csv", "rewritten.csv"):
         columns = list(then[table][0])
         assert list(now[table][0])[: len(columns)] == columns
+
+
+@pytest.mark.filterwarnings("ignore:.*no tagger")
+@pytest.mark.parametrize("release", [2], indirect=True)
+@pytest.mark.parametrize("part", ["use_swaps_and_scores", "use_reviews"])
+def test_what_the_second_release_added_does_as_it_did(program, then, released, part):
+    assert without_additions(json.loads(json.dumps(program[part](released))), then[part]) == then[part]
 
 
 def test_the_default_needs_nothing_but_an_entity(nlp):

@@ -239,8 +239,15 @@ def test_the_train_rewriter_workflow_needs_no_argument_and_gives_a_pipeline_that
     capsys.readouterr()
     assert smerti(["rewrite", "--input=corpus/main/rewriter/test.jsonl", "--to=angry", f"--pipeline={best}"]) == 1
     assert "negative, neutral, positive" in capsys.readouterr().err
-    assert smerti(["rewrite", TEXT, "--to=neutral", f"--pipeline={best}", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["status"] in ("ok", "already_target", "not_turned")
+    targets = ["negative", "neutral", "positive"]
+    flags = [f"--pipeline={best}", "--preset=fast", "--json", *(f"--to={target}" for target in targets)]
+    assert smerti(["rewrite", TEXT, *flags]) == 0
+    rows = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    model = spacy.load(best).get_pipe("attribute_rewriter").model
+    verdicts = [model.labels[each.argmax()] for each in model.classify([row["rewritten"] for row in rows])]
+    reached = [target if target == verdict else None for target, verdict in zip(targets, verdicts, strict=True)]
+    assert [row["rewritten_to"] for row in rows] == reached and any(reached)
+    assert [row["status"] == "not_turned" for row in rows] == [target is None for target in reached]
 
 
 def test_a_rewriter_of_any_attribute_resumes_and_is_packaged(run, project, monkeypatch):
