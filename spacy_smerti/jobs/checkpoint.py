@@ -99,7 +99,7 @@ class JobCheckpoint:
             raise SmertiError(f"{self.folder} holds an unfinished job. Add --resume to its command, or {afresh}.")
         try:
             state = json.loads(self._state_path.read_bytes())
-            old, new = state["job"], self._description
+            old, new = state.get("job", {}), self._description
             if state["format"] != CHECKPOINT_FORMAT or old.get(VERSION_KEY) != new.get(VERSION_KEY):
                 raise SmertiError(f"Another version of spacy-smerti began this job. Finish it with that, or {afresh}.")
             if changed := sorted(key for key in old.keys() | new.keys() if old.get(key) != new.get(key)):
@@ -113,7 +113,7 @@ class JobCheckpoint:
             self.progress = Progress(state["rows"], state["input_digest"], *counts)
         except SmertiError:
             raise
-        except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, FileNotFoundError) as error:
             raise SmertiError(f"The record of the unfinished job is damaged ({error}); {afresh}.") from error
         return [rows_size, review_size]
 

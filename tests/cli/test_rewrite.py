@@ -90,12 +90,15 @@ def test_a_flag_or_a_row_may_name_several_attributes(smerti, rewrite_rows):
 
 
 def test_a_protected_word_stays(rewrite_rows):
-    free, bound = (rewrite_rows([{"text": TEXT}], "--to=negative", *flag)[0] for flag in ([], ["--protect-word=great"]))
+    free, bound = (
+        rewrite_rows([{"text": TEXT}], "--to=negative", "--preset=fast", *flag)[0]
+        for flag in ([], ["--protect-word=great"])
+    )
     assert "great" in bound["rewritten"] and bound["rewritten"] != free["rewritten"]
 
 
 def test_the_review_page_is_about_targets(rewrite_rows):
-    rewrite_rows([{"text": f"{TEXT} <script>x</script>"}], "--to", "negative", "--html", "page.html")
+    rewrite_rows([{"text": f"{TEXT} <script>x</script>"}], "--to", "negative", "--preset=fast", "--html", "page.html")
     page = Path("page.html").read_text(encoding="utf-8")
     assert "Review of rewrites" in page and "<label>Target " in page and 'data-entity="negative"' in page
     assert "<script>x" not in page
@@ -108,7 +111,7 @@ def test_the_targets_that_are_checked_before_loading_are_the_default_rewriters(b
 def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_ORDERS", 1)
     Path("in.txt").write_text(f"{TEXT}\nStop here.\n")
-    job, run = ("--input", "in.txt", "--output", "out.csv"), Driver._run
+    job, run = ("--input", "in.txt", "--output", "out.csv", "--preset=fast"), Driver._run
 
     def stop(engine, requests):
         if requests[0].text != TEXT:
@@ -121,7 +124,7 @@ def test_a_stopped_job_goes_on_only_toward_the_same_target(smerti, monkeypatch):
     refused = smerti(*job, "--to=positive", "--resume")
     assert refused.code == 1 and "targets" in refused.err
     assert smerti(*job, "--to=negative", "--resume").code == 0
-    assert Path("out.csv").read_text() == smerti("--input", "in.txt", "--output-format=csv", "--to=negative").out
+    assert Path("out.csv").read_text() == smerti(*job, "--output=-", "--output-format=csv", "--to=negative").out
 
 
 def test_a_workers_copy_of_the_task_knows_the_labels():
