@@ -78,7 +78,7 @@ def _refuse_other_format(name: str, head: bytes) -> None:
     if (found := binary_format(name, head) or format_from_name(name)) is None:
         refuse_by_name(name)
     elif found != "spacy":
-        raise SmertiError(f"{name} is a {found} file, not a .spacy file. Give a DocBin, such as spacy convert writes.")
+        raise SmertiError(f"{name} is not a .spacy file, but a {found} file. Give a DocBin, as spacy convert writes.")
 
 
 def parse_docs(name: str, data: bytes, vocab: Vocab | None) -> Iterator[Doc]:
