@@ -1,8 +1,9 @@
 """A Thinc shim for Hugging Face weights: loaded on first use, shared within a process, and saved whole."""
 
+import logging
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Generic, Protocol, TypeVar
@@ -19,6 +20,8 @@ from ..core.errors import SmertiError
 from ..core.locking import MODEL_LOCK
 from .devices import current_device, raise_if_device_failed
 
+logger = logging.getLogger(__name__)
+
 
 class Weights(Protocol):
     tokenizer: Any
@@ -27,6 +30,18 @@ class Weights(Protocol):
 
 W = TypeVar("W", bound=Weights)
 
+# The default models, as they were when the scores and thresholds were fitted to them.
+REVISIONS = {
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": "31b70e2e869a7173562077fd711b654946d38674",
+    "distilbert/distilbert-base-uncased-finetuned-sst-2-english": "714eb0fa89d2f80546fda750413ed43d93601a13",
+    "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
+# What each of those needs. Their repositories hold the weights in other formats too.
+_PINNED_FILES = ["config.json", "generation_config.json", "*token*.json", "vocab.*", "merges.txt", "model.safetensors"]
 # Any one of these sets of files will do.
 _WEIGHT_FILES = [{"model.safetensors"}, {"pytorch_model.bin"}]
 _TOKENIZER_FILES = [
@@ -55,7 +70,7 @@ class PretrainedShim(Shim, Generic[W]):
 
     @property
     def is_at_hand(self) -> bool:
-        return self._model is not None or _downloaded(self.name) is not None
+        return self._model is not None or _downloaded(self.name, REVISIONS.get(self.name)) is not None
 
     def own_weights(self) -> W:
         """Stop sharing the weights, so that training changes no other component's."""
@@ -75,11 +90,11 @@ class PretrainedShim(Shim, Generic[W]):
         return weights
 
     def _load(self, source: str) -> W:
-        folder = _downloaded(source)
+        folder = _downloaded(source, REVISIONS.get(source))
         try:
             # Building a network draws from torch's global generator.
             with MODEL_LOCK, _quiet(shows_progress=folder is None), torch.random.fork_rng(devices=[]):
-                weights: Any = self._read(folder or source)
+                weights: Any = self._read(folder or _pinned(source))
                 if len(weights.tokenizer) <= len(weights.tokenizer.all_special_ids):
                     raise ValueError("its tokenizer files are missing")
                 weights.network.to(self.target_device).eval()
@@ -143,12 +158,25 @@ class SavedAsFolder:
         return self
 
 
-def _downloaded(name: str) -> str | None:
+def _pinned(name: str) -> str:
+    """Where to read a model that is not at hand: for a default one, the folder of its revision once downloaded."""
+    if name not in REVISIONS:
+        return name
+    with suppress(OSError):
+        snapshot_download(name, revision=REVISIONS[name], allow_patterns=_PINNED_FILES, ignore_patterns="*/*")
+    if folder := _downloaded(name, REVISIONS[name]):
+        return folder
+    # There is no network, or a mirror serves only the latest revision.
+    logger.warning("The revision of %s that was tested can't be had, so another is tried.", name)
+    return _downloaded(name, None) or name
+
+
+def _downloaded(name: str, revision: str | None) -> str | None:
     """The folder of an earlier download, which loads without waiting on the network."""
     if Path(name).exists():
         return name
     try:
-        folder = snapshot_download(name, local_files_only=True, allow_patterns=["config.json"])
+        folder = snapshot_download(name, revision=revision, local_files_only=True, allow_patterns=["config.json"])
         # A download that was cut short lacks some of its files.
         files = {file.name for file in Path(folder).iterdir()}
         indexes = [srsly.read_json(file) for file in Path(folder).glob("*.index.json")]

@@ -32,7 +32,7 @@ def _guarded(request: Request[Text], candidates: Sequence[Candidate]) -> list[Ca
     distinct: dict[str, Candidate] = {}
     for candidate in candidates:
         edits = tuple(sorted(candidate.edits))
-        if candidate.status == "ok" and not any(text.fixed.overlaps(*e[:2]) for e in edits if e not in earlier):
+        if candidate.status == "ok" and all(text.may_edit(edit) for edit in edits if edit not in earlier):
             distinct.setdefault(splice(text.string, edits), candidate._replace(edits=edits))
     return list(distinct.values())
 

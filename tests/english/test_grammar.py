@@ -60,4 +60,4 @@ Two pizzas arrived. | pizza | taco | Two tacos arrived.
 @pytest.mark.parametrize("case", CASES.strip().splitlines())
 def test_grammar(exchange, case):
     text, instead_of, entity, expected = case.split(" | ")
-    assert exchange(text, entity, instead_of, mask_rate=0)._.replaced == expected
+    assert exchange(text, entity, instead_of, mask_rate=0, min_score=0)._.replaced == expected

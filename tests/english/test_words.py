@@ -64,3 +64,9 @@ def test_likeliest_reading(entity, kind, determiner, head):
 def test_offensive_words_are_known_in_their_inflected_forms():
     words = ["shit", "bitches", "retards", "pornographic", "class", "scunthorpe", "rice"]
     assert [word for word in words if is_offensive(word)] == words[:4]
+
+
+def test_everyday_words_with_a_rude_sense_may_be_written():
+    words = ["pot", "rum", "organ", "screw", "knob", "ugly", "stupid", "strips", "lens", "assess", "sexton", "niggle"]
+    assert [word for word in words if is_offensive(word)] == []
+    assert all(map(is_offensive, ["asshole", "dickheads", "cocks", "pissed", "faggots", "niggers", "wetback"]))

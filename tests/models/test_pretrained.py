@@ -1,6 +1,8 @@
 """Finding weights without the hub, and saving them for others to read."""
 
+import inspect
 import os
+import re
 import shutil
 import socket
 
@@ -10,10 +12,13 @@ import spacy
 from huggingface_hub import constants
 from transformers import AutoTokenizer, BertForSequenceClassification
 
+from spacy_smerti.evaluation import judges
+from spacy_smerti.models import pretrained, space
 from spacy_smerti.models.classifier import ClassifierWeights
 from spacy_smerti.models.encoder import SentenceEncoder
 from spacy_smerti.models.pretrained import PretrainedShim
 from spacy_smerti.models.space import WordSpace
+from spacy_smerti.pipeline import defaults, presets
 
 NAME = "tests/classifier"
 
@@ -59,6 +64,27 @@ def test_a_cached_model_loads_with_no_request(cached, hub_cache, saving):
     assert not PretrainedShim(NAME, ClassifierWeights).is_at_hand
 
 
+def test_every_default_model_is_pinned():
+    sources = "".join(map(inspect.getsource, (defaults, presets, judges)))
+    assert set(re.findall(r'"([\w-]+/[\w.-]+)"', sources)) == pretrained.REVISIONS.keys()
+
+
+def test_a_pinned_model_loads_with_no_request_though_a_later_revision_is_cached(cached, hub_cache, monkeypatch):
+    later = cached()
+    pinned = shutil.copytree(later, later.with_name("1" * 40))
+    monkeypatch.setitem(pretrained.REVISIONS, NAME, pinned.name)
+    assert PretrainedShim(NAME, ClassifierWeights).weights.network.name_or_path == str(pinned)
+    assert not hub_cache
+
+
+def test_with_no_network_another_cached_revision_stands_in(cached, hub_cache, monkeypatch, caplog):
+    folder = cached()
+    monkeypatch.setitem(pretrained.REVISIONS, NAME, "1" * 40)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert PretrainedShim(NAME, ClassifierWeights).weights.network.name_or_path == str(folder)
+    assert "another is tried" in caplog.text
+
+
 @pytest.mark.filterwarnings("ignore:.*no tagger")
 def test_a_saved_rewriter_loads_with_an_empty_cache_and_no_request(cached, hub_cache, tiny_model, tmp_path):
     cached()
@@ -73,19 +99,19 @@ def test_a_saved_rewriter_loads_with_an_empty_cache_and_no_request(cached, hub_c
     assert not hub_cache
 
 
-class FewWords:
-    def common_words(self):
-        return ["pizza", "soup"]
+@pytest.fixture
+def few_words(monkeypatch):
+    monkeypatch.setattr(space, "common_words", lambda: ["pizza", "soup"])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
 @pytest.mark.parametrize("umask", [0o022, 0o027])
-def test_saved_weights_and_word_vectors_have_the_umasks_mode(tiny_model, tmp_path, monkeypatch, umask):
+def test_saved_weights_and_word_vectors_have_the_umasks_mode(tiny_model, tmp_path, monkeypatch, few_words, umask):
     monkeypatch.setenv("SMERTI_CACHE", str(tmp_path / "cache"))
     encoder, usual = SentenceEncoder(str(tiny_model)), os.umask(umask)
     try:
         encoder.to_disk(tmp_path / "saved")
-        WordSpace(encoder.load(), FewWords())
+        WordSpace(encoder.load())
     finally:
         os.umask(usual)
     files = list(tmp_path.glob("*/*"))
@@ -93,13 +119,13 @@ def test_saved_weights_and_word_vectors_have_the_umasks_mode(tiny_model, tmp_pat
     assert {file.stat().st_mode & 0o777 for file in files} == {0o666 & ~umask}
 
 
-def test_a_failed_write_of_word_vectors_leaves_no_draft(tiny_model, tmp_path, monkeypatch, caplog):
+def test_a_failed_write_of_word_vectors_leaves_no_draft(tiny_model, tmp_path, monkeypatch, few_words, caplog):
     def fill_the_disk(file, **_):
         file.write(b"half")
         raise OSError("No space left on device")
 
     monkeypatch.setenv("SMERTI_CACHE", str(tmp_path))
     monkeypatch.setattr(numpy, "savez", fill_the_disk)
-    assert WordSpace(SentenceEncoder(str(tiny_model)).load(), FewWords()).words == ["pizza", "soup"]
+    assert WordSpace(SentenceEncoder(str(tiny_model)).load()).words == ["pizza", "soup"]
     assert "No space left" in caplog.text
     assert not list(tmp_path.iterdir())

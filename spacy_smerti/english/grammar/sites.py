@@ -50,19 +50,13 @@ class Site(NamedTuple):
         return self.tag.startswith("VB")
 
 
-def has_name(text: Text, span: Span) -> bool:
-    """As in "Best Buy" and "Italian". A capital that starts a sentence, or that all nearby words have, marks none."""
-    capitalised = (token for token in span if token.is_title and text.case_at(token) == "as_given")
-    return any(text.is_name(token) or token.ent_type_ == "NORP" for token in capitalised)
-
-
 def open_sites(text: Text, sentence: Span, token: Token, *, is_marker: bool, any_verb: bool) -> Iterator[Site]:
     """The ways to mask a word that has no known counterpart: alone, with its phrase, or by a new word before it."""
     doc = token.doc
     kind, word = text.kind(token), doc[token.i : token.i + 1]
     if token.lower_ == "no" and token.dep_ == "det":
         yield Site(word, "JJ")
-    if has_name(text, word) or is_negator(token.lower_):
+    if is_negator(token.lower_):
         return
     is_degree = token.lower_ in ("too", "barely", "so") and token.head.i == token.i + 1
     # Nouns and verbs are the content, unless they are markers themselves.
@@ -83,8 +77,7 @@ def open_sites(text: Text, sentence: Span, token: Token, *, is_marker: bool, any
         # What stands between the verb and the phrase, such as an adjective, would clash with the fill.
         is_next = all(word.dep_ in ("neg", "advmod") for word in doc[head.head.i + 1 : phrase.start])
         if is_predicate and is_inside and is_next and head.i > head.head.i and 1 < len(phrase) <= LONGEST_PHRASE:
-            is_plain = all(word.is_alpha for word in phrase) and not has_name(text, phrase)
-            if is_plain and text.is_free(phrase) and phrase[0].nbor(-1).whitespace_:
+            if all(word.is_alpha for word in phrase) and text.is_free(phrase) and phrase[0].nbor(-1).whitespace_:
                 yield Site(phrase, "JJ")
             return
 

@@ -17,11 +17,13 @@ from ..words.inflection import is_mass, is_plural
 from ..words.lexicon import FUNCTION_WORDS, NEGATIONS, look_up
 from ..words.readings import KIND_OF_TAG, Kind, likeliest_kind
 
-# Addresses, handles, hashtags and markup. Every repeat is bounded, so the search takes linear time.
+# Code, addresses, handles, hashtags and markup. No repeat can be tried twice over a long stretch, so time is linear.
 VERBATIM = re.compile(
-    r"""(?:https?://|www\.)[^\s<>]{1,2000} | (?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,255} | (?<!\w)[@\#]\w{1,140}
+    r"""(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z) | (?m:^~~~+\w*$(?s:.*?)^~~~+) | ``[^\n]{1,2000}?``
+    | (?<!\w)`[^`\n]+` | <(?P<code>code|pre)\b(?s:.{0,5000}?)</(?P=code)>
+    | (?:https?://|www\.)[^\s<>]{1,2000} | (?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,255} | (?<!\w)[@\#]\w{1,140}
     | </?[A-Za-z!][^<>]{0,500}> | \[/?\w{1,40}(?:=[^\]]{0,200})?\](?!\() | \]\([^()\s]{1,500}\) | &\#?\w{1,10};
-    | `[^`\n]{1,200}` | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:
+    | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:
     | %\(\w{1,40}\)[sdf]""",
     re.VERBOSE,
 )
@@ -84,6 +86,12 @@ class Text:
         start, end = offsets(part)
         glued = self.string[max(0, start - 1) : start].isalnum() or self.string[end : end + 1].isalnum()
         return not glued and not self.fixed.overlaps(start, end)
+
+    def may_edit(self, edit: Edit) -> bool:
+        """Words that are added right beside protected ones would change those too: "[Not] greatly disappointed"."""
+        is_added = edit.start == edit.end and edit.kind == "fill"
+        is_beside = is_added and self.protected.overlaps(edit.start - 2, edit.end + 2)
+        return not is_beside and not self.fixed.overlaps(edit.start, edit.end)
 
     def is_hyphenated(self, token: Token) -> bool:
         start, end = offsets(token)

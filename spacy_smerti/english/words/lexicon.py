@@ -16,7 +16,7 @@ from .wordlists import (
     MODERN_NOUNS,
     MORE_FUNCTION_WORDS,
     MORE_NEGATIONS,
-    MORE_OFFENSIVE,
+    OFFENSIVE,
     OFFENSIVE_STEMS,
 )
 
@@ -97,8 +97,13 @@ def carries_sentiment(word: str) -> bool:
 
 @lru_cache(CACHED_WORDS)
 def is_offensive(word: str) -> bool:
-    forms = [*look_up(word).lemmas, word.removesuffix("s")]
-    return word.startswith(OFFENSIVE_STEMS) or not _offensive_words().isdisjoint(forms)
+    """An obscenity or a slur. better-profanity also lists everyday words that have a rude sense, such as "pot" and
+    "screw". So its list decides only for what the dictionary lacks, and ours for the rest.
+    """
+    entry = look_up(word)
+    forms = entry.lemmas if entry.tags else {word, word.removesuffix("s")}
+    is_listed = not entry.tags and not _offensive_words().isdisjoint(forms)
+    return is_listed or word.startswith(OFFENSIVE_STEMS) or not OFFENSIVE.isdisjoint(forms)
 
 
 @cache
@@ -107,4 +112,4 @@ def _offensive_words() -> frozenset[str]:
     package = find_spec("better_profanity")
     assert package is not None and package.origin is not None
     listed = Path(package.origin).with_name("profanity_wordlist.txt").read_text(encoding="utf-8")
-    return frozenset(listed.lower().splitlines()) | MORE_OFFENSIVE
+    return frozenset(listed.lower().splitlines())

@@ -54,16 +54,17 @@ BARE_NOUNS = word_set(
 PLURAL_NOUNS = word_set("people police cattle clothes jeans pants trousers scissors shorts sunglasses")
 SAME_IN_PLURAL = word_set("aircraft deer fish salmon series sheep shrimp species trout")
 
-# Slurs and obscenities that better-profanity's list lacks. Some have harmless senses; a fill can do without them.
-MORE_OFFENSIVE = word_set(
-    "bimbo bollocks boob bugger bum butt buttock chink coolie coon cripple dago darkie dyke eskimo fag faggot fetish "
-    "genital genitalia gook gypsy halfwit harlot homosexual honky idiot imbecile incest jap kike kraut midget molest "
-    "mongol mongoloid mulatto negro nigger paedophile paki pedophile pimp poof raghead redneck redskin retard savage "
-    "skank spastic spaz spic squaw towelhead tranny transvestite turd twat wank wanker wench wetback wog wop yid"
+# The obscenities and slurs that a dictionary has too, and those that better-profanity's list lacks.
+OFFENSIVE = word_set(
+    "anal anus arse ass bestiality bimbo bollocks boner boob bugger chink cock coolie coon crap cripple cunnilingus "
+    "dago damn darkie douche dyke eskimo fag faggot fagot fart fellatio floozy gook gypsy harlot honky hooker horny "
+    "hussy jackass jap kike kraut midget mongoloid mulatto negro nigger orgy paki penis pimp piss poof prick puss "
+    "pussy queer raghead rape rapist redneck redskin retard retarded scrotum semen sex sexual sexy shag sissy skank "
+    "spastic spaz spic squaw tit towelhead tranny transvestite turd twat vulva wank wanker wench wetback wog wop yid"
 )
 OFFENSIVE_STEMS = tuple(
     word_set(
-        "bastard bitch clitor cunt ejaculat erotic fuck genital incest masturbat molest nigg orgasm paedophil pedophil "
-        "porn prostitut sex shit slut sodom testic vagin whore"
+        "bastard bitch clitor cunt ejaculat erotic fuck genital incest masturbat molest nigga orgasm paedophil "
+        "pedophil porn prostitut shit slut sodom testic vagin whore"
     )
 )

@@ -137,7 +137,7 @@ class _Sentence:
         phrase = apply_case(self._spelling.phrase(new, self._spelling_at(old.stop), names), case)
         space = self._spelling.space_before(phrase[:1])
         edit = spaced_edit(text.string, [word[:2] for word in self.words], old, phrase, space)
-        if edit.text != text.string[edit.start : edit.end] and not text.fixed.overlaps(edit.start, edit.end):
+        if edit.text != text.string[edit.start : edit.end] and text.may_edit(edit):
             yield edit
 
     @cached_property

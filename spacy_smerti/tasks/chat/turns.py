@@ -43,8 +43,6 @@ _PREAMBLE = re.compile(
     r"(?:the )?(?:new|rewritten|revised)\b[^:\n.]{0,40}|text|answer|output):)?",
     re.IGNORECASE,
 )
-# Words, and the marks of running text. No markup, subword mark or other script.
-_PROSE = re.compile(r"[A-Za-zÀ-ÖØ-öø-ÿ\d ,.!?;'’–—-]*")
 
 
 def exchange_turns(old: str, new: str, text: str) -> list[str]:
@@ -82,7 +80,3 @@ def is_refusal(answer: str, text: str) -> bool:
 def without_preamble(answer: str, text: str) -> str:
     """A text that itself starts so keeps its start."""
     return answer if _PREAMBLE.sub("", text, count=1) != text else _PREAMBLE.sub("", answer, count=1).lstrip()
-
-
-def is_prose(words: str) -> bool:
-    return bool(_PROSE.fullmatch(words))

@@ -18,6 +18,7 @@ from ..chat.stand_ins import with_stand_ins
 from ..chat.turns import rewrite_turns
 from ..guards import Guard
 from ..passages import stretches
+from .rerating import rerated
 from .whole_texts import classify_texts, odds_of
 
 # A text is sent in passages of up to this many tokens, which most reviews fit in.
@@ -46,7 +47,7 @@ class ServerRewrites:
                 found[index] = Candidate(
                     status="already_target" if parts[index] and before[index] > 0 else "not_turned"
                 )
-        return [[candidate] for candidate in found]
+        return [[rerated(request, model, candidate)] for request, candidate in zip(requests, found, strict=True)]
 
 
 def _flips(model: AttributeModel, text: Text, edits: Sequence[Edit], target: int) -> bool:

@@ -52,3 +52,12 @@ def test_a_pickled_pipeline_does_the_same(tiny_config, labelled, marked):
     [doc] = DocBin(docs=[labelled(TEXT)]).get_docs(nlp.vocab)
     doc._.instead_of = "pizza"
     assert len(nlp(doc).ents) == 2 and marked(doc._.exchange.to_doc()) == NEW
+
+
+def test_a_sourced_component_does_the_same(nlp, labelled, marked):
+    host = spacy.blank("en")
+    host.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Paris"}])
+    host.add_pipe("smerti", source=nlp)
+    [doc] = DocBin(docs=[labelled(TEXT)]).get_docs(host.vocab)
+    doc._.instead_of = "pizza"
+    assert len(host(doc).ents) == 2 and marked(doc._.exchange.to_doc()) == NEW

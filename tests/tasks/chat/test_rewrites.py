@@ -58,7 +58,7 @@ def test_a_clean_answer_is_kept_whole_with_its_rating(given, text, answer):
 )
 def test_a_changed_fact_is_dropped_and_the_rest_is_kept(given, kept, changed):
     result = given(f"I love this cake. {kept}", f"I hate this cake. {changed}", protect={"words": ["gluten free"]})
-    assert result.text.replace(" full of", "") == f"I hate this cake. {kept}"
+    assert result.text == f"I hate this cake. {kept}"
 
 
 def test_protected_spans_are_not_sent_even_across_passages(given, rewriter, server):
@@ -79,7 +79,11 @@ def test_a_remark_that_quotes_a_short_text_is_not_taken_for_its_rewrite(given):
 
 
 def test_a_rating_keeps_its_scale(given):
-    assert given("I love it. 9/10", "I hate it. 1/5").text == "I hate it. 9/10"
+    assert given("I love it. 9/10", "I hate it. 1/5").text == "I hate it. 2/10"
+
+
+def test_stars_and_emoticons_follow_whatever_the_server_makes_of_them(given):
+    assert given("I love it :) ★★★★★", "I hate it :( ★★★★★").text == "I hate it :( ★☆☆☆☆"
 
 
 def test_the_texts_own_case_and_spacing_survive(given):

@@ -14,6 +14,7 @@ from ....core.tokens import WORD
 from ....english.grammar.sites import CONTRAST, without_contrast
 from ....english.grammar.text import Text
 from ...fitted import Features, chance, weigh
+from ..rerating import rerated
 from .clause_opinions import Opinion, Remark, opinions_of, remarks_of
 from .flips import Flip, describe_flips, read_flips
 from .wordings import by_markers, by_negation, by_verdict, by_writer
@@ -66,10 +67,11 @@ class ClauseEngine:
         due = [_due(own) for own in opinions]
         remarks = [group[index] for group, own in zip(groups, due, strict=True) for index in own]
         found = (wordings for batch in minibatch(remarks, AT_ONCE) for wordings in _wordings(batch, models))
-        return [
-            [_candidate(group, own, _distinct({index: _ranked(next(found), own[index]) for index in own_due}))]
-            for group, own, own_due in zip(groups, opinions, due, strict=True)
-        ]
+        candidates = []
+        for request, group, own, own_due in zip(requests, groups, opinions, due, strict=True):
+            flips = _distinct({index: _ranked(next(found), own[index]) for index in own_due})
+            candidates.append([_candidate(request, group, own, flips, models)])
+        return candidates
 
 
 def _due(opinions: Sequence[Opinion]) -> list[int]:
@@ -118,10 +120,17 @@ def _distinct(ranked: dict[int, Sequence[Flip]]) -> dict[int, Sequence[Edit]]:
     return chosen
 
 
-def _candidate(remarks: Sequence[Remark], opinions: Sequence[Opinion], flips: dict[int, Sequence[Edit]]) -> Candidate:
-    edits = [edit for index, remark in enumerate(remarks) for edit in flips.get(index, remark.rerated)]
-    if edits:
-        return Candidate(sorted([*edits, *_lost_contrasts(remarks, opinions, flips)]))
+def _candidate(
+    request: Request[Text],
+    remarks: Sequence[Remark],
+    opinions: Sequence[Opinion],
+    flips: dict[int, Sequence[Edit]],
+    models: Models,
+) -> Candidate:
+    # Two clauses share an emoticon that touches both.
+    edits = {*(edit for own in flips.values() for edit in own), *_lost_contrasts(remarks, opinions, flips)}
+    if (candidate := rerated(request, models["model"], Candidate(sorted(edits)))).edits:
+        return candidate
     has_target = any(opinion.target >= DUE for opinion in opinions) and all(opinion.old < DUE for opinion in opinions)
     return Candidate(status="already_target" if has_target else "not_turned")
 

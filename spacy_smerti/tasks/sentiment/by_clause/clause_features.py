@@ -1,20 +1,20 @@
 """What the form of a clause says about whether it is an opinion, and about how much a new wording changes."""
 
-import re
 from collections import Counter
 from importlib.resources import files
 
-from ....core.tokens import WORD
+from ....core.tokens import TOKEN, WORD
 from ....english.grammar.clauses import Clause
 from ....english.grammar.cues import is_negator
+from ....english.grammar.facts import kind_of_fact
 from ....english.grammar.text import Text
-from ....english.words.lexicon import FUNCTION_WORDS, is_offensive, look_up, valence
+from ....english.words.lexicon import FUNCTION_WORDS, look_up, valence
 from ....english.words.measuring import stem
 from ....english.words.opposites import senses
 from ....english.words.readings import likeliest_kind
+from ...guards import is_clean
 from .verdicts import VERDICTS
 
-_WRITTEN = re.compile(r"[A-Za-z]+(?:['’][a-z]+)?|[,.-]")
 _CHARACTERS = ("he", "she", "his", "her", "him", "who")
 
 
@@ -67,17 +67,15 @@ def describe_rewording(old: str, new: str) -> dict[str, float]:
 
 
 def may_reword(old: str, new: str) -> bool:
-    """New words are plain ones: no number, name, obscenity or markup."""
-    known = set(re.findall(r"\w+(?:['’]\w+)?|\S", old.lower()))
-    added = [
-        (match.start(), match[0]) for match in re.finditer(r"\w+(?:['’]\w+)?|\S", new) if match[0].lower() not in known
-    ]
+    """The words and marks that are new are plain ones: no fact, obscenity or markup, and none that is made up."""
+    known = set(TOKEN.findall(old.lower()))
+    added = [match for match in TOKEN.finditer(new) if match[0].lower() not in known]
     return all(
-        _WRITTEN.fullmatch(word)
-        and (not start or word == word.lower() or re.match(r"I\b", word))
-        and not is_offensive(word.lower())
-        and (not word.isalpha() or look_up(word.lower()).log_frequency > -17)
-        for start, word in added
+        is_clean(word[0])
+        and word[0] not in "!?;"
+        and not kind_of_fact(word[0], is_capital_telling=word.start() > 0)
+        and (not word[0].isalpha() or look_up(word[0].lower()).log_frequency > -17)
+        for word in added
     )
 
 

@@ -1,13 +1,12 @@
 """Which clauses of a text carry the opinion that a rewrite is to flip, which have the target's, and which have none."""
 
-import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy
 
 from ....core.candidates import Models, Request
-from ....core.edits import Edit, Ranges
+from ....core.edits import Edit, Ranges, edits_within
 from ....english.grammar.clauses import Clause, clauses_of, read_clause
 from ....english.grammar.cues import read_cues
 from ....english.grammar.ratings import find_ratings
@@ -15,9 +14,10 @@ from ....english.grammar.text import Text
 from ....models.attributes.markers import MarkerScores
 from ....models.causal_lm import Query
 from ...fitted import Features, weigh
+from ...guards import Guard
+from ..rerating import contrary_ratings
 from .background import background_scores
 from .clause_features import describe_clause
-from .particulars import particulars
 from .review_prompts import TONE_FRAME, TONE_PROMPT, TONE_WORDS
 
 # Past these, in nats, a classifier's odds and a sum of markers say no more.
@@ -27,7 +27,7 @@ MOST_ODDS, MOST_MARKED = 8.0, 4.0
 class Remark(NamedTuple):
     """A clause of a text that is to be rewritten."""
 
-    # In it the particulars and the ratings are fixed too.
+    # In it the facts and the ratings are fixed too.
     text: Text
     clause: Clause
     # Toward the target.
@@ -52,16 +52,15 @@ class Opinion(NamedTuple):
 
 
 def remarks_of(request: Request[Text], models: Models) -> list[Remark]:
-    model, text = models["model"], copy.copy(request.text)
-    markers = model.markers
+    model, text = models["model"], Guard(request.text, frees_counts=True).text
     target = list(model.labels).index(request.goal)
-    text.fixed = Ranges([*text.fixed, *particulars(text), *(rating[:2] for rating in find_ratings(text))])
-    remarks = []
-    for clause in clauses_of(request.text):
-        due = [r for r in find_ratings(text, clause.start, clause.end) if r.polarity == -markers.polarity(target)]
-        edits = [edit for rating in due if not request.text.fixed.overlaps(*rating[:2]) for edit in rating.mirrored]
-        remarks.append(Remark(text, clause, markers.toward(target, 1 - target), edits))
-    return remarks
+    text.fixed = Ranges([*text.fixed, *(rating[:2] for rating in find_ratings(text.string))])
+    clauses = clauses_of(request.text)
+    mirrored = [edit for rating in contrary_ratings(request, model) for edit in rating.mirrored]
+    return [
+        Remark(text, clause, model.markers.toward(target, 1 - target), edits)
+        for clause, edits in zip(clauses, edits_within([clause[:2] for clause in clauses], mirrored), strict=True)
+    ]
 
 
 def odds_toward(remarks: Sequence[Remark], readings: Sequence[str], models: Models) -> list[float]:

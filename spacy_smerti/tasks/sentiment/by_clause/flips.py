@@ -1,16 +1,18 @@
 """Whether a clause's new wording flips its opinion, keeps its subject and reads well; and so a rewrite's score."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....core.candidates import Candidate, Models, Request
-from ....core.edits import Edit, Ranges, edits_within
+from ....core.edits import Edit, Ranges, edits_within, splice
 from ....english.grammar.clauses import clause_opening, read_clause
 from ....english.grammar.cues import read_cues
 from ....english.grammar.text import Text
 from ....models.causal_lm import Query
 from ...fitted import Features, chance, weigh
+from ..rerating import contrary_ratings
 from .background import background_scores
 from .clause_features import describe_rewording
 from .clause_opinions import MOST_MARKED, Opinion, Remark, odds_toward, opinions_of, read_tones, remarks_of
@@ -110,14 +112,26 @@ class FlipJudge:
         changed = [flip for group in versions for flips in group for flip in flips if _is_reworded(flip)]
         chances = iter(flip_chances(changed, models))
         return [
-            [_chance_all_right(flips, opinions, chances) for flips in group]
-            for group, opinions in zip(versions, opinions_of(groups, models), strict=True)
+            [
+                round(_chance_all_right(flips, opinions, chances) * _chance_rated(request, candidate, models), 3)
+                for candidate, flips in zip(own, group, strict=True)
+            ]
+            for request, own, group, opinions in zip(
+                requests, candidates, versions, opinions_of(groups, models), strict=True
+            )
         ]
 
 
 def _chance_all_right(flips: Sequence[Flip], opinions: Sequence[Opinion], chances: Iterator[float]) -> float:
     flipped = [next(chances) if _is_reworded(flip) else None for flip in flips]
-    return round(math.prod(map(_chance_right, flips, opinions, flipped)), 3)
+    return math.prod(map(_chance_right, flips, opinions, flipped))
+
+
+def _chance_rated(request: Request[Text], candidate: Candidate, models: Models) -> float:
+    """Whether a rating or an emoticon of the new text, in a clause or not, goes against the target."""
+    new = copy.copy(request.text)
+    new.string, new.fixed = splice(new.string, candidate.edits), new.fixed.after(candidate.edits)
+    return SPOILT if contrary_ratings(request._replace(text=new), models["model"]) else 1.0
 
 
 def _by_clause(remarks: Sequence[Remark], edits: Sequence[Edit]) -> list[Flip]:
@@ -130,9 +144,7 @@ def _is_reworded(flip: Flip) -> bool:
 
 
 def _chance_right(flip: Flip, opinion: Opinion, flipped: float | None) -> float:
-    remark, edited = flip.remark, Ranges(edit[:2] for edit in flip.edits)
-    rated = Ranges(edit[:2] for edit in remark.rerated)
-    keeps_rating = bool(remark.rerated) and not edited.overlaps(*remark.rerated[0][:2])
-    if keeps_rating or any(remark.text.fixed.overlaps(*e[:2]) and not rated.overlaps(*e[:2]) for e in flip.edits):
+    fixed, rated = flip.remark.text.fixed, Ranges(edit[:2] for edit in flip.remark.rerated)
+    if any(fixed.overlaps(*edit[:2]) and not rated.overlaps(*edit[:2]) for edit in flip.edits):
         return SPOILT
     return 1 - opinion.old if flipped is None else opinion.old * flipped

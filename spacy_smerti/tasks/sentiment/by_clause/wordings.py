@@ -68,5 +68,5 @@ def _allowed(remark: Remark, versions: Sequence[Sequence[Edit]]) -> list[Flip]:
     return [
         Flip(remark, sorted([*edits, *remark.rerated]))
         for edits in dict.fromkeys(map(tuple, versions))
-        if edits and all(start <= e.start <= e.end <= end and not remark.text.fixed.overlaps(*e[:2]) for e in edits)
+        if edits and all(start <= e.start <= e.end <= end and remark.text.may_edit(e) for e in edits)
     ]

@@ -5,6 +5,8 @@ from functools import partial
 
 from ....core.candidates import Candidate, Models, Request
 from ....models.attributes.mask_and_fill import MaskAndFill
+from ...guards import Guard
+from ..rerating import rerated
 from ..whole_texts import PASSAGE, Part, flip_texts
 from .search import search_sentences
 from .sentence import Sentence
@@ -22,7 +24,9 @@ class MarkerEngine:
     def propose(self, requests: Sequence[Request], models: Models) -> list[list[Candidate]]:
         model = models["model"]
         edit, is_other = partial(search_sentences, model), partial(_is_plainly_other, model)
-        return flip_texts(model, requests, edit, is_other, partial(_is_doubtful, model))
+        guarded = [request._replace(text=Guard(request.text, frees_counts=True).text) for request in requests]
+        found = flip_texts(model, guarded, edit, is_other, partial(_is_doubtful, model))
+        return [[rerated(request, model, best)] for request, (best,) in zip(requests, found, strict=True)]
 
 
 def _is_plainly_other(model: MaskAndFill, part: Part) -> bool:

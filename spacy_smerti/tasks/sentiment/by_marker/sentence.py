@@ -46,11 +46,11 @@ class Sentence:
         return self.text.doc.char_span(where[0], where[1])
 
     def allows(self, change: Change) -> bool:
-        fixed, reached = self.text.fixed, self.start
-        for start, end, _, _ in change.edits:
-            if not reached <= start <= end <= self.end or fixed.overlaps(start, end):
+        reached = self.start
+        for edit in change.edits:
+            if not reached <= edit.start <= edit.end <= self.end or not self.text.may_edit(edit):
                 return False
-            reached = end
+            reached = edit.end
         return True
 
     def edits(self, changes: Iterable[Change]) -> list[Edit]:

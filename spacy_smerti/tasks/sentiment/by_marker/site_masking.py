@@ -9,7 +9,7 @@ from ....core.tokens import offsets
 from ....english.grammar import sites
 from ....english.grammar.cues import Cue, is_negator, negated
 from ....english.grammar.opinions import is_asserted, is_neutral_noun, opposites_at, senses_in_use
-from ....english.grammar.sites import CONTRAST, TENSE_MARKERS, Site, has_name
+from ....english.grammar.sites import CONTRAST, TENSE_MARKERS, Site
 from ....english.grammar.verb_forms import instead_of_future, other_tenses
 from ....english.words.opposites import senses
 from ....models.attributes.markers import MarkerScores
@@ -72,7 +72,7 @@ def lost_contrasts(sentence: Sentence) -> list[Token]:
 def _marked_site(sentence: Sentence, cue: Cue) -> Site | None:
     text, scores = sentence.text, sentence.scores
     span = text.doc.char_span(cue.start, cue.end, alignment_mode="expand")
-    if span is None or has_name(text, span):
+    if span is None:
         return None
     within = None if offsets(span) == cue[:2] else cue[:2]
 

@@ -16,7 +16,7 @@ from spacy_smerti.tasks.sentiment.by_clause.flips import FlipJudge
 def reviews(nlp):
     """It shares the causal LM of the session's pipeline."""
     reviews = spacy.load("en_core_web_sm")
-    reviews.add_pipe("attribute_rewriter")
+    reviews.add_pipe("attribute_rewriter", config={"min_score": 0})
     return reviews
 
 
@@ -35,6 +35,24 @@ def test_a_title_and_protected_words_stay(reviews):
     text = "Great Expectations is a great film with a lovely score."
     new = rewrite(reviews, text, "negative", protect={"words": ["lovely score"]}).text
     assert new.startswith("Great Expectations is") and "is a great film" not in new and "lovely score" in new
+
+
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_a_protected_sentence_and_code_are_untouched(reviews, preset):
+    text = "The soup was cold. Greatly disappointed.\n```\nbad = get_bad()\n```"
+    result = rewrite(reviews, text, "positive", preset=preset, protect={"words": ["Greatly disappointed."]})
+    assert result.text.endswith(text.removeprefix("The soup was cold"))
+    assert preset == "fast" or result.text.startswith("The soup was hot.")
+
+
+def test_stars_and_emoticons_flip_with_the_words(reviews):
+    result = rewrite(reviews, "★☆☆☆☆ The lobby was dirty:( -5 stars", "positive")
+    assert result.text == "★★★★★ The lobby was clean:) 5 stars"
+    assert rewrite(reviews, "It was dirty :( 2/5", "positive", preset="fast").text == "It was clean :) 4/5"
+
+
+def test_a_plain_opposite_is_not_barred_as_an_obscenity(reviews):
+    assert rewrite(reviews, "The food was great and the lobby was beautiful.", "negative").text.endswith("was ugly.")
 
 
 def test_a_contrast_goes_with_the_clause_that_made_it(reviews):
@@ -69,9 +87,17 @@ def test_what_the_writer_leaves_out_stays(reviews, monkeypatch):
 
 
 def test_the_score_falls_for_a_leftover_clause_a_rating_and_a_changed_fact(reviews):
-    text = "We came on Friday. The soup was cold. The waiter was rude. 1/5."
-    right = "We came on Friday. The soup was hot. The waiter was friendly. 5/5."
-    wrong = [right.replace(*pair) for pair in (("friendly", "rude"), ("5/5", "1/5"), ("Friday", "Monday"))]
+    text = "We came on Friday. The soup was cold. The waiter was rude. 1/5. :( ★☆☆☆☆"
+    right = "We came on Friday. The soup was hot. The waiter was friendly. 5/5. :) ★★★★★"
+    faults = [
+        ("friendly", "rude"),
+        ("5/5", "1/5"),
+        ("5/5", "2/5"),
+        (":)", ":("),
+        ("★★★★★", "★☆☆☆☆"),
+        ("Friday", "Monday"),
+    ]
+    wrong = [right.replace(*pair) for pair in faults]
     pipe = reviews.get_pipe("attribute_rewriter")
     (source,) = read_texts([reviews(text, disable=["attribute_rewriter"])])
     candidates = [Candidate(diff_edits(text, new)) for new in (right, *wrong)]
