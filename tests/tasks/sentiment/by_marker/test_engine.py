@@ -36,7 +36,7 @@ REVIEW = (
         ("She's an honest mechanic.", "negative", "She's a dishonest mechanic."),
         ("Not good.", "positive", "Good."),
         ("THE ROOM WAS DIRTY", "positive", "THE ROOM WAS CLEAN"),
-        ("The bed was <b>comfortable</b> 😍", "negative", "The bed was <b>uncomfortable</b> 😍"),
+        ("The bed was <b>comfortable</b> 😍", "negative", "The bed was <b>uncomfortable</b> 🙁"),
         ("The staff were polite but the room was dirty.", "positive", "The staff were polite and the room was clean."),
     ],
 )
