@@ -63,8 +63,8 @@ def _find(cats: Collection[str], labels: Sequence[str], named: NamedCategories) 
         if len(twins) == 1 and value in values[:2]:
             found[twins[0]] = values[1 - values.index(value)]
     for name in others:
-        if value := _told_value(name, values):
-            found.setdefault(name, value)
+        if told := _told_value(name, values):
+            found.setdefault(name, told)
     return found
 
 

@@ -31,7 +31,7 @@ Executor = Callable[[Work, Iterable[Batch]], Generator[Done, None, None]]
 # Told the number of rows done and the total, if it is known, at the start and after each batch.
 Reporter = Callable[[int, int | None], None]
 
-# The rest are in the output only, so that a broken file doesn't flood the terminal.
+# The rest are not logged, so that a broken file doesn't flood the terminal.
 MAX_LOGGED_PROBLEMS = 20
 
 
@@ -172,5 +172,5 @@ def _drain(finished: Iterable[Done], output: Output, seen: Survey, report: Repor
             if problems <= MAX_LOGGED_PROBLEMS:
                 logger.warning("%s", problem)
             elif problems == MAX_LOGGED_PROBLEMS + 1:
-                logger.warning("There are more bad rows; each is in the output.")
+                logger.warning("There are more bad rows. The closing lines count them.")
         report(output.progress.rows, seen.total_rows)

@@ -80,7 +80,7 @@ def test_only_a_text_that_has_the_target_is_labelled_with_it(smerti, targets):
     ]
 
 
-@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.xlsx"])
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.xlsx", "out.parquet"])
 def test_a_new_column_gives_way_to_the_inputs_own_and_is_found_again(smerti, output):
     own = {"text": DOUBTED, "rewritten_to": "a", "smerti_target": "b", "smerti_suggestion": "c"}
     Path("in.jsonl").write_text(json.dumps(own))
