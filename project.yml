@@ -1,7 +1,8 @@
-title: "Train an infiller or an attribute rewriter for spacy-smerti"
+title: "Train the editor, an infiller or an attribute rewriter for spacy-smerti"
 description: >
   Trains the model that fills the gaps of an exchange on your own texts, and packages the pipeline.
   Set a variable as in `spacy project run train . --vars.corpus reviews.csv`. docs/training.md is the guide.
+  `spacy project run train_editor` tunes the editor on your own pairs.
   `spacy project run evaluate` compares the result with the presets and baselines: see docs/evaluation.md.
   `spacy project run train_rewriter` trains attribute_rewriter on labelled texts: see docs/training.md.
   `spacy project run compare_rewriters` compares the trained rewriters with the default, on restaurant and film reviews.
@@ -14,6 +15,13 @@ vars:
   # A file, a pattern such as data/*.csv, a folder of .spacy shards, or an open corpus:
   # cebab, product_reviews, sentence_polarity or headlines.
   corpus: "assets/sample.jsonl"
+  # train_editor: a file with text, entity and replaced; the causal LM, if not the default; and the adapter to start
+  # from: shipped, none or a folder.
+  pairs: "assets/pairs.jsonl"
+  model: ""
+  start: "shipped"
+  # remake_editor: CLINC150, as it is published or as a table of texts.
+  requests: "assets/open/data_full.json"
   # Keeps one corpus's splits and models apart from another's, and names the package.
   name: "main"
   version: "0.1.0"
@@ -43,6 +51,12 @@ vars:
 assets:
   - dest: "assets/sample.jsonl"
     description: "Short model-written reviews with stars"
+  - dest: "assets/pairs.jsonl"
+    description: "Model-written exchanges"
+  - dest: "assets/open/data_full.json"
+    description: "CLINC150: requests to an assistant (Larson et al., 2019; CC BY 3.0)"
+    url: "https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json"
+    extra: true
   - dest: "assets/open/CEBaB-v1.1.zip"
     description: "cebab: restaurant reviews (Abraham et al., 2022; CC BY 4.0)"
     url: "https://raw.githubusercontent.com/CEBaBing/CEBaB/40e68518fe66a3b5e53b52741c5b180c8a096295/CEBaB-v1.1.zip"
@@ -143,6 +157,51 @@ commands:
       - "training/${vars.name}/${vars.infiller}/model-best"
     outputs:
       - "packages/en_smerti_${vars.name}-${vars.version}-py3-none-any.whl"
+
+  - name: train_editor
+    help: "Tune the editor on pairs. Weights from before are moved to earlier/"
+    script:
+      - >-
+        python -m spacy_smerti.training editor "${vars.pairs}" --output "training/${vars.name}/editor"
+        --model "${vars.model}" --start "${vars.start}" --encoding "${vars.encoding}" --steps "${vars.steps}"
+        --epochs "${vars.epochs}" --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    deps:
+      - "${vars.pairs}"
+    outputs:
+      - "training/${vars.name}/editor/adapter"
+      - "training/${vars.name}/editor/model-best"
+
+  - name: resume_editor
+    help: "Go on with an interrupted train_editor, from its last checkpoint"
+    script:
+      - >-
+        python -m spacy_smerti.training editor "${vars.pairs}" --output "training/${vars.name}/editor"
+        --model "${vars.model}" --start "${vars.start}" --encoding "${vars.encoding}" --steps "${vars.steps}"
+        --epochs "${vars.epochs}" --seed "${vars.seed}" --gpu-id "${vars.gpu_id}" --resume
+    no_skip: true
+
+  - name: package_editor
+    help: "Build a wheel of the pipeline with the tuned editor, and one of spacy-smerti, which it requires"
+    script:
+      - >-
+        python -m spacy_smerti.training package "training/${vars.name}/editor/model-best" --output packages
+        --name "smerti_editor_${vars.name}" --version "${vars.version}"
+      - "python -m pip wheel . --no-deps --no-build-isolation --wheel-dir packages"
+    no_skip: true
+    deps:
+      - "training/${vars.name}/editor/model-best"
+    outputs:
+      - "packages/en_smerti_editor_${vars.name}-${vars.version}-py3-none-any.whl"
+
+  - name: remake_editor
+    help: "Train the shipped adapter anew on editor/cases, after `spacy project assets --extra`"
+    script:
+      - >-
+        python -m spacy_smerti.training editor editor/cases --output training/shipped/editor --start none --epochs 1
+        --requests "${vars.requests}" --steps "${vars.steps}" --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    no_skip: true
+    outputs:
+      - "training/shipped/editor/adapter"
 
   - name: wheelhouse
     help: "Add a wheel of every dependency to packages/, to install from where there is no network"

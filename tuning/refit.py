@@ -1,10 +1,9 @@
-"""Refit the coefficients in spacy_smerti/judges/coefficients.json, and print each model's held-out accuracy.
+"""Refit the coefficients in spacy_smerti/tasks/coefficients.json, and print each model's held-out accuracy.
 
-    python tuning/refit.py [--only slots read_slots words gaps outputs opinions flips]
+    python tuning/refit.py [--only slots words opinions flips]
 
-Each stage builds on the coefficients of those before it. The first four fit the exchange, on the model-written
-cases.jsonl, and `outputs` fits its score, on the model-labelled outputs.jsonl. `opinions` and `flips` fit the rewriter,
-on the model-labelled reviews.jsonl and flips.jsonl. All seven take about 40 minutes on two cores.
+`slots` and `words` fit the preset `fast`, on the model-written cases.jsonl. `opinions` and `flips` fit the rewriter, on
+the model-labelled reviews.jsonl and flips.jsonl. The second of each pair builds on the first.
 """
 
 import argparse
@@ -17,13 +16,9 @@ from review_examples import ReviewExamples
 
 from spacy_smerti.tasks import fitted
 
-EXCHANGE_STAGES = ("slots", "read_slots", "words", "gaps", "outputs")
+EXCHANGE_STAGES = ("slots", "words")
 STAGES = (*EXCHANGE_STAGES, "opinions", "flips")
-GUESSED = ["promise", "extra_words", "entity_fits", "sibling", "old_commonness"]
-READ = ["entity_expected", "follows_entity", "old_expected", "follows_old"]
-LIKELIHOODS = ["likelihood", "fall", "verb_fall", "association", "association_fall"]
 READ_ALONE = ["background", "tone", "old_tone", "tone_before", "fall", "gain"]
-COPYING = ["copied", "reluctance"]
 
 
 def names_in(groups: list[list], but: list[str] | tuple = ()) -> list[str]:
@@ -35,29 +30,12 @@ def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]
     """The groups and the features of each model that a stage fits."""
     if stage == "slots":
         return {"slot_by_likeness": (found, names_in(found, ["promise"]))}
-    if stage == "read_slots":
-        return {"slot_by_guess": (found, GUESSED), "slot_by_reading": (found, GUESSED + READ)}
-    if stage == "gaps":
-        proposals, fills, changes = ([gap[name] for gap in found] for name in ("proposal", "fill", "change"))
-        changes = as_yes_or_no(changes)
-        return {
-            "proposal": (proposals, names_in(proposals, ["promise", "resumes"])),
-            "fill": (fills, ["promise", "resumes"]),
-            "change": (changes, names_in(changes)),
-        }
-    if stage == "outputs":
-        factors = {name: as_yes_or_no([output[name] for output in found]) for name in ("place", "keep")}
-        return {name: (groups, names_in(groups)) for name, groups in factors.items()}
     if stage == "opinions":
         return {"opinion": (found, names_in(found))}
     groups = as_yes_or_no(found)
     if stage == "flips":
         return {"flip_by_wording": (groups, names_in(groups, READ_ALONE)), "flip": (groups, names_in(groups))}
-    return {
-        "stale_by_vectors": (groups, names_in(groups, LIKELIHOODS + COPYING)),
-        "stale_by_likelihood": (groups, names_in(groups, COPYING)),
-        "stale": (groups, names_in(groups)),
-    }
+    return {"stale_by_vectors": (groups, names_in(groups))}
 
 
 def refit(stage: str, found: list) -> None:

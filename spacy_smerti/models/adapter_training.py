@@ -1,15 +1,19 @@
 """Training an adapter on lessons. Those that start alike share their first tokens, by an attention mask."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from .adapters import Adapter, adapted
+from ..core.errors import SmertiError
+from .adapters import BASE, FILE, Adapter, adapted
 from .causal_lm_weights import CausalLMWeights
 from .split_network import SplitNetwork
+
+PROGRESS = "progress.pt"
 
 
 class Lesson(NamedTuple):
@@ -30,10 +34,16 @@ class LessonLosses(NamedTuple):
 class Trainer:
     def __init__(self, weights: CausalLMWeights, adapter: Adapter) -> None:
         """`weights` are taken over: they read no queries afterwards."""
-        self._weights, self.adapter = weights, adapter.to(weights.network.device)
+        device = weights.network.device
+        self._weights, self.adapter = (
+            weights,
+            Adapter({name: tensor.to(device, copy=True) for name, tensor in adapter.tensors.items()}),
+        )
         weights.network.requires_grad_(False).set_attn_implementation("sdpa")
         self._network = SplitNetwork(weights.network)
-        self._trained = [tensor.requires_grad_() for tensor in adapter.tensors.values()]
+        self._trained = [
+            tensor.requires_grad_() for name, tensor in sorted(self.adapter.tensors.items()) if name != BASE
+        ]
         self.optimizer = torch.optim.AdamW(self._trained, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
 
     def step(self, texts: Sequence[Sequence[Lesson]], rate: float) -> LessonLosses:
@@ -48,6 +58,22 @@ class Trainer:
         self.optimizer.step()
         self.optimizer.zero_grad()
         return LessonLosses(*total.tolist())
+
+    def save(self, folder: Path, identity: str, n_steps: int) -> None:
+        """`identity` stands for the run. Its weights are kept twice, as resuming needs their full precision."""
+        folder.mkdir(parents=True)
+        (folder / FILE).write_bytes(self.adapter.to_bytes())
+        torch.save((identity, n_steps, self._trained, self.optimizer.state_dict()), folder / PROGRESS)
+
+    def restore(self, folder: Path, identity: str) -> int:
+        """Gives the number of steps done."""
+        its_identity, n_steps, tensors, moments = torch.load(folder / PROGRESS, map_location="cpu")
+        if its_identity != identity:
+            raise SmertiError(f"{folder} is from a run with other pairs or variables. Give the same, or train anew.")
+        for tensor, saved in zip(self._trained, tensors, strict=True):
+            tensor.data.copy_(saved)
+        self.optimizer.load_state_dict(moments)
+        return n_steps
 
     def losses(self, lessons: Sequence[Lesson]) -> Tensor:
         row = _Row(self._weights)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 import safetensors.torch
@@ -11,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
+from ..core.errors import SmertiError
 from .int8 import Int8Linear
 
 RANK = 8
@@ -18,6 +20,9 @@ RANK = 8
 SCALE, HEAD_SCALE = 2.0, 0.25
 # The lowest layers get none, which spares training their backward pass.
 FROZEN_SHARE = 0.25
+FILE = "adapter.safetensors"
+# The tensor that tells which model an adapter is for.
+BASE = "base"
 
 _ACTIVE: ContextVar["Adapter | None"] = ContextVar("adapter", default=None)
 
@@ -31,30 +36,44 @@ class Adapter:
     @classmethod
     def untrained(cls, network: Any, seed: int) -> "Adapter":
         draws, width = torch.Generator().manual_seed(seed), network.get_input_embeddings().embedding_dim
-        tensors = {"head.weight": torch.zeros(width), "head.bias": torch.tensor([-3.0])}
+        tensors = {BASE: _fingerprint(network), "head.weight": torch.zeros(width), "head.bias": torch.tensor([-3.0])}
         for name, (n_out, n_in) in _adapted_shapes(network).items():
             tensors[f"{name}.down"] = (2 * torch.rand(RANK, n_in, generator=draws) - 1) / n_in**0.5
             tensors[f"{name}.up"] = torch.zeros(n_out, RANK)
         return cls(tensors)
 
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Adapter":
-        return cls({name: tensor.float() for name, tensor in safetensors.torch.load(data).items()})
-
     def to_bytes(self) -> bytes:
         return safetensors.torch.save({name: tensor.detach().half().cpu() for name, tensor in self.tensors.items()})
 
     def fits(self, network: Any) -> bool:
-        ups = {name.removesuffix(".up"): tensor for name, tensor in self.tensors.items() if name.endswith(".up")}
-        shapes = {name: (len(up), self.tensors[f"{name}.down"].shape[1]) for name, up in ups.items()}
-        return shapes == _adapted_shapes(network)
+        ours, theirs = self.tensors[BASE], _fingerprint(network)
+        return ours.shape == theirs.shape and torch.allclose(ours.cpu(), theirs, atol=1e-3)
 
-    def to(self, device: torch.device) -> "Adapter":
-        self.tensors = {name: tensor.to(device) for name, tensor in self.tensors.items()}
-        return self
+    def on(self, device: torch.device) -> "Adapter":
+        return Adapter({name: tensor.to(device) for name, tensor in self.tensors.items()})
 
     def stale_odds(self, states: Tensor) -> Tensor:
         return states @ self.tensors["head.weight"] * HEAD_SCALE + self.tensors["head.bias"]
+
+
+def read_adapter(folder: Path) -> Adapter:
+    try:
+        return adapter_from_bytes((folder / FILE).read_bytes())
+    except (OSError, safetensors.SafetensorError) as error:
+        raise SmertiError(
+            f"Can't load the adapter {folder / FILE}: {error}. Name a folder that train_editor made."
+        ) from error
+
+
+@lru_cache(4)
+def adapter_from_bytes(data: bytes) -> Adapter:
+    """Components that name one adapter get the same object, and so share what the model has read with it."""
+    return Adapter({name: tensor.float() for name, tensor in safetensors.torch.load(data).items()})
+
+
+def _fingerprint(network: Any) -> Tensor:
+    table = network.get_input_embeddings().weight
+    return table[len(table) // 2].detach().float().cpu().clone()
 
 
 @contextmanager

@@ -6,6 +6,8 @@ from thinc.api import Model
 
 from ..core.servers import ServerSettings
 
+STOCK_MASKED_LM = "distilbert/distilroberta-base"
+
 
 def build_sentence_encoder(name: str) -> Model:
     """A sentence-transformers model with mean pooling, from a hub name or a folder."""
@@ -18,14 +20,19 @@ def build_masked_lm(name: str) -> Model:
     """A pretrained masked language model, from a hub name or a folder."""
     from .masked_lm import MaskedLM
 
-    return MaskedLM(name)
+    model = MaskedLM(name)
+    model.is_stock = name == STOCK_MASKED_LM
+    return model
 
 
-def build_causal_lm(name: str | None = None) -> Model:
-    """A pretrained causal language model, from a hub name or a folder. With no name it is the preset's."""
+def build_causal_lm(name: str | None = None, adapter: str | None = None) -> Model:
+    """A pretrained causal language model, from a hub name or a folder. With no name it is the preset's.
+
+    `adapter` is a folder that `train_editor` made.
+    """
     from .causal_lm import CausalLM
 
-    return CausalLM(name)
+    return CausalLM(name, adapter)
 
 
 def build_chat_server(

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from thinc.api import Model
 
+from ..core.errors import SmertiError
+from .adapters import Adapter, read_adapter
 from .causal_lm_weights import CausalLMWeights
+from .editor import Editor
 from .pretrained import PretrainedShim
-
-# A judge repeats its engine's questions, often after their tokens have been dropped, so this many answers are kept.
-MAX_ANSWERS = 50_000
 
 
 class Query(NamedTuple):
@@ -25,11 +26,11 @@ class Query(NamedTuple):
 class CausalLM(Model[Sequence[Query], list[float]]):
     """Maps queries to log probabilities. What it has read of late costs nothing to ask about again."""
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, adapter: str | None = None) -> None:
         self.shim = PretrainedShim(name or "", CausalLMWeights)
         super().__init__("causal_lm", _forward, shims=[self.shim])
-        # None leaves the choice to the preset.
-        self.source = name
+        # None leaves the choice to the preset, and to the task.
+        self.source, self.adapter_source = name, adapter
         self._defaults: dict[str, CausalLM] = {}
 
     def or_else(self, name: str) -> "CausalLM":
@@ -37,7 +38,7 @@ class CausalLM(Model[Sequence[Query], list[float]]):
         if self.source:
             return self
         if name not in self._defaults:
-            self._defaults[name] = CausalLM(name)
+            self._defaults[name] = CausalLM(name, self.adapter_source)
             self._defaults[name].shim.target_device = self.shim.target_device
         return self._defaults[name]
 
@@ -45,8 +46,24 @@ class CausalLM(Model[Sequence[Query], list[float]]):
     def weights(self) -> CausalLMWeights:
         return self.shim.weights
 
+    @cached_property
+    def own_adapter(self) -> Adapter | None:
+        """The one that the config names. A saved pipeline sets its own copy here."""
+        return read_adapter(Path(self.adapter_source)) if self.adapter_source else None
+
     def load(self) -> None:
+        adapter = self.own_adapter
         self.weights.network.eval()
+        if adapter and not adapter.fits(self.weights.network):
+            raise SmertiError(
+                f"The adapter {self.adapter_source!r} was trained for another model than {self.source!r}. "
+                "Name that model beside it, or train it again."
+            )
+
+    def editor(self, shipped: Adapter, worked_pairs: str) -> Editor:
+        """With its own adapter; else with the task's, if that is for this model; else shown the task's worked pairs."""
+        fitting = shipped if shipped.fits(self.weights.network) else None
+        return Editor(self.weights, self.own_adapter or fitting, worked_pairs)
 
     def to_disk(self, path: str | Path) -> None:
         self.shim.to_disk(path)
@@ -56,38 +73,10 @@ class CausalLM(Model[Sequence[Query], list[float]]):
         return self
 
     def score(self, queries: Sequence[Query]) -> list[float]:
-        answers = self.weights.answers
-        found = {query: answers.get(query) for query in queries}
-        asked = [query for query, answer in found.items() if answer is None]
-        fresh = dict(zip(asked, self._score(asked), strict=True))
-        if len(answers) > MAX_ANSWERS:
-            answers.clear()
-        answers.update(fresh)
-        return [answer if (answer := found[query]) is not None else fresh[query] for query in queries]
+        return self.weights.remembered(queries, self._score)
 
     def _score(self, queries: Sequence[Query]) -> list[float]:
-        encoded = self.encode(queries)
-        # In this order a text's rows are neighbours, and attend to little but their own tokens.
-        order = sorted(range(len(queries)), key=lambda index: encoded[index])
-        found = dict(zip(order, self.weights.score([encoded[index] for index in order]), strict=True))
-        return [math.fsum(found[index]) for index in range(len(queries))]
-
-    def next_pieces(self, queries: Sequence[Query], count: int) -> list[dict[str, float]]:
-        """The likeliest tokens after each context, with their log probabilities."""
-        found = self.weights.likeliest([context for context, _ in self.encode(queries)], count)
-        return [dict(zip(self._pieces(list(best)), best.values(), strict=True)) for best in found]
-
-    def first_pieces(self, words: Sequence[str]) -> list[str]:
-        """The token that each word starts with, as `next_pieces` names it."""
-        return self._pieces([ids[0] if ids else 0 for ids in self.weights.encode([f" {word}" for word in words])])
-
-    def whole_word(self, piece: str) -> str:
-        """The word that a token is, if it starts with a space."""
-        spelt = self.weights.tokenizer.convert_tokens_to_string(["a", piece])
-        return spelt[2:] if spelt.startswith("a ") else ""
-
-    def _pieces(self, ids: Sequence[int]) -> list[str]:
-        return [piece or "" for piece in self.weights.tokenizer.convert_ids_to_tokens(list(ids))]
+        return [math.fsum(each.log_prob for each in row) for row in self.weights.read(self.encode(queries))]
 
     def encode(self, queries: Sequence[Query]) -> list[tuple[list[int], list[int]]]:
         """Each query's tokens before its continuation, and of it. An overlong one loses its ends."""

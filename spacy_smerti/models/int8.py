@@ -5,6 +5,8 @@ Each token is scaled on its own, and sums of integers are exact, so a token's re
 
 import platform
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -36,6 +38,22 @@ def use_int8(network: nn.Module) -> None:
                 weight.data = weight.data.float()
 
 
+def use_floats(network: nn.Module) -> None:
+    for layer in network.float().modules():
+        if isinstance(layer, Int8Linear):
+            layer.is_rounded = False
+
+
+@contextmanager
+def in_floats() -> Iterator[None]:
+    """For a check against the stock model. One layer at a time is held in single precision."""
+    _LAST.is_exact = True
+    try:
+        yield
+    finally:
+        _LAST.is_exact = False
+
+
 def _as_float(module: nn.Module, inputs: Any, output: Tensor) -> Tensor:
     return output.float()
 
@@ -49,13 +67,14 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
+        self.is_rounded = True
         self._packed: dict[bool, tuple[Tensor, Tensor, Tensor]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_packed": {}}
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if not inputs.is_cpu:
+        if not (inputs.is_cpu and self.is_rounded) or getattr(_LAST, "is_exact", False):
             return nn.functional.linear(inputs, self.weight.float(), None if self.bias is None else self.bias.float())
         outputs = _Product.apply(inputs, self) if inputs.requires_grad else self.multiply(inputs)
         return outputs if self.bias is None else outputs + self.bias

@@ -10,13 +10,14 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 import torch
 from torch import Tensor
 from transformers import AttentionInterface
 
+from .adapters import Adapter, adapted
 from .split_network import SplitNetwork
 
 ATTENTION = "spacy_smerti_tree"
@@ -31,6 +32,13 @@ OUTPUT_TOKENS = 128
 Ids = Sequence[int]
 
 
+class Verdict(NamedTuple):
+    """A token's log probability, and what the adapter's head made of the token before it."""
+
+    log_prob: float
+    odds: float | None
+
+
 @dataclass(eq=False, slots=True)
 class Node:
     token: int
@@ -40,6 +48,7 @@ class Node:
     children: dict[int, Node] = field(default_factory=dict)
     # The log probabilities of the tokens that have been asked about after it.
     log_probs: dict[int, float] = field(default_factory=dict)
+    odds: float | None = None
 
 
 @dataclass
@@ -59,7 +68,8 @@ class Block:
 
 
 class PrefixTree:
-    def __init__(self, network: Any, *, can_pack: bool = True) -> None:
+    def __init__(self, network: Any, adapter: Adapter | None = None, *, can_pack: bool = True) -> None:
+        self._adapter = adapter
         self._network, self._can_pack, self.device = SplitNetwork(network), can_pack, network.device
         self._stores: dict[Any, Tensor] = {}
         self._clear()
@@ -72,9 +82,9 @@ class PrefixTree:
         self._in_use: dict[Node, None] = {}
 
     @torch.inference_mode()
-    def score(self, asked: Sequence[tuple[Ids, Ids]]) -> list[list[float]]:
-        """For each context and its continuation, the log probability of each token of the second."""
-        found: list[list[float]] = []
+    def read(self, asked: Sequence[tuple[Ids, Ids]]) -> list[list[Verdict]]:
+        """For each context and its continuation, the verdict on each token of the second."""
+        found: list[list[Verdict]] = []
         for leaves in self._read([[*context, *continuation[:-1]] for context, continuation in asked]):
             steps = [
                 list(zip(_lineage(leaf, len(continuation)), continuation, strict=True))
@@ -87,7 +97,7 @@ class PrefixTree:
             for node, line in self._lines(list(wanted)):
                 tokens = list(wanted[node])
                 node.log_probs.update(zip(tokens, line[tokens].tolist(), strict=True))
-            found += [[node.log_probs[token] for node, token in own] for own in steps]
+            found += [[Verdict(node.log_probs[token], node.odds) for node, token in own] for own in steps]
         return found
 
     @torch.inference_mode()
@@ -169,9 +179,14 @@ class PrefixTree:
             inputs["position_ids"] = self._tensor([[len(node.path) - 1 for node in nodes]])
         reset = _PASS.set((self, places, list(self._blocks(nodes))))
         try:
-            self._keep("states", places, self._network.states(**inputs))
+            with adapted(self._adapter):
+                states = self._network.states(**inputs)
         finally:
             _PASS.reset(reset)
+        self._keep("states", places, states)
+        if self._adapter:
+            for node, odds in zip(nodes, self._adapter.stale_odds(states).tolist(), strict=True):
+                node.odds = round(odds, 3)
 
     def _blocks(self, nodes: Sequence[Node]) -> Iterator[Block]:
         size = BLOCK_TOKENS.get(self.device.type, BLOCK_TOKENS["cpu"])
@@ -205,8 +220,16 @@ _PASS: ContextVar[tuple[PrefixTree, Tensor, list[Block]]] = ContextVar("pass")
 
 
 def _attend(
-    module: Any, query: Tensor, key: Tensor, value: Tensor, unused_mask: Any, scaling: float | None = None, **_: Any
+    module: Any,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    unused_mask: Any,
+    scaling: float | None = None,
+    **options: Any,
 ) -> tuple[Tensor, None]:
+    if any(options.get(name) is not None for name in ("sliding_window", "softcap", "s_aux")):
+        raise NotImplementedError("A short sample would not show that these are left out.")
     tree, places, blocks = _PASS.get()
     store = tree._keep(module, places, torch.stack([key[0], value[0]]).permute(2, 0, 1, 3).half())
     # A block's shape changes the order of its sums. In single precision that would now and then move a later

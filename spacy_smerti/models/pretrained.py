@@ -78,6 +78,10 @@ class PretrainedShim(Shim, Generic[W]):
             self.from_bytes(self.to_bytes())
         return self.weights
 
+    def unshared(self) -> W:
+        """Weights for the caller alone to alter."""
+        return self._load(self.name)
+
     def _shared(self, source: str) -> W:
         folder = Path(source)
         # A folder's files may have been saved anew since they were loaded.

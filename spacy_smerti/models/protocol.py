@@ -39,6 +39,8 @@ class TrainableModel(Model):
 
     # What Thinc's `predict` gives.
     infer: Callable[..., Any]
+    # Whether it is the default infiller, untrained. Any other also proposes fills to the editor.
+    is_stock = False
 
     def __init__(self, name: str, **kwargs: Any) -> None:
         super().__init__(name, _forward, **kwargs)

@@ -28,7 +28,7 @@ from ..models.devices import raise_if_device_failed
 from . import storage
 from .kinds import ResultKind
 from .parsing import parser_for, tag_and_parse
-from .plans import CAUSAL_BLOCKS, Plan, Planner
+from .plans import CAUSAL_BLOCKS, Plan, Planner, is_named
 from .saved_servers import distrust_server
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ logger = logging.getLogger("spacy_smerti")
 BATCH_TEXTS = 128
 BATCH_TOKENS = 10_000
 # Each step builds on what the causal LM has read for the last, so a batch has to fit in what that remembers.
-READ_TOKENS = 700
+READ_TOKENS = 1600
 
 
 def _use_one_thread() -> None:
@@ -77,7 +77,6 @@ class Component(Pipe):
         self.setting_names = tuple(settings)
         self.settings = Settings(**settings)
         self.kind, self._planner = kind, planner
-        self._predates_judge = False
         self._warned: set[str] = set()
         self._prepare_process()
 
@@ -97,7 +96,7 @@ class Component(Pipe):
 
     def plan(self, settings: Settings) -> Plan:
         with MODEL_LOCK:
-            return self._planner(settings, self.models, self._predates_judge)
+            return self._planner(settings, self.models)
 
     def load_models(self, **overrides: Any) -> None:
         """Load the weights now, and not at first use."""
@@ -117,7 +116,7 @@ class Component(Pipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = BATCH_TEXTS, **overrides: Any) -> Iterator[Doc]:
         plan = self.plan(self._overridden(overrides))
         # A server is the slower of the two, and needs many requests at once.
-        is_read = "judge" in plan.needs and not plan.server
+        is_read = not set(CAUSAL_BLOCKS).isdisjoint(plan.needs) and not plan.server
         for docs in _batches(stream, min(batch_size, BATCH_TEXTS), READ_TOKENS if is_read else BATCH_TOKENS):
             self.set_annotations(docs, self.predict(docs, **overrides))
             yield from docs
@@ -240,25 +239,33 @@ class Component(Pipe):
         return {name: model for name, model in plan.models.items() if name not in left_out}
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.to_disk(Path(path), self._stored(exclude), self.settings, self._predates_judge)
+        storage.to_disk(Path(path), self._stored(exclude), self.settings)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         distrust_server(self.models, self.name, Path(path))
         return self._restore(storage.from_disk(Path(path)), exclude)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.to_bytes(self._stored(exclude), self._predates_judge)
+        return storage.to_bytes(self._stored(exclude))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         distrust_server(self.models, self.name)
         return self._restore(storage.from_bytes(data), exclude)
 
     def _restore(self, saved: storage.Saved, exclude: Iterable[str]) -> Self:
-        self.settings, self._predates_judge = saved.as_typed(self.settings), saved.predates_judge
+        self.settings = saved.as_typed(self.settings)
+        if saved.holds_no_writer and self.settings.preset == "default":
+            self._migrate_to_fast()
         # Whether a causal LM is used may depend on the other models: a rewriter's labels decide it.
         for is_causal in (False, True):
             saved.load_into({k: v for k, v in self._stored(exclude).items() if (k in CAUSAL_BLOCKS) == is_causal})
         return self
+
+    def _migrate_to_fast(self) -> None:
+        """What format 1 called `default` is `fast` now. The config changes too, so that saving keeps that."""
+        if not any(is_named(self.models[name]) for name in CAUSAL_BLOCKS if name in self.models):
+            self.settings = replace(self.settings, preset="fast")
+            self.nlp.get_pipe_config(self.name)["preset"] = "fast"
 
 
 def _batches(docs: Iterable[Doc], size: int, most_tokens: int) -> Iterator[list[Doc]]:

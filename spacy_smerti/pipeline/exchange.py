@@ -13,10 +13,16 @@ from .plans import ExchangePlanner, reader_of
 from .trainable import TrainableComponent
 
 ASSIGNS = ["doc._.exchange", "doc._.replaced", "doc._.masked", "doc._.variants"]
-_SHARED = {**default_settings("preset", "protect"), "engine": None, "encoder": ENCODER, "judge": CAUSAL_LM}
+_SHARED = {
+    **default_settings("preset", "protect"),
+    "engine": None,
+    "encoder": ENCODER,
+    "writer": CAUSAL_LM,
+    "judge": CAUSAL_LM,
+}
 _CHOOSING = {**default_settings("entity"), "language_model": MASKED_LM}
 _MASKING = default_settings("mask_rate", "similarity_threshold")
-_FILLING = {**default_settings("n_variants", "seed", "min_score"), "model": MASKED_LM, "writer": CAUSAL_LM}
+_FILLING = {**default_settings("n_variants", "seed", "min_score"), "model": MASKED_LM}
 
 
 @Language.factory("entity_replacer", default_config=_SHARED | _CHOOSING, assigns=ASSIGNS)
@@ -25,13 +31,14 @@ def make_entity_replacer(
     name: str,
     engine: Any,
     judge: Any,
+    writer: Model,
     encoder: Model,
     language_model: Model,
     entity: str | None,
     preset: str,
     protect: Protect,
 ) -> Component:
-    models = {"encoder": encoder, "language_model": language_model, "judge": reader_of(judge)}
+    models = {"encoder": encoder, "language_model": language_model, "writer": writer, "judge": reader_of(judge)}
     settings = {"entity": entity, "preset": preset, "protect": protect}
     return Component(nlp, name, EXCHANGE, ExchangePlanner(("choose",), engine), models, settings)
 
@@ -42,6 +49,7 @@ def make_similarity_masker(
     name: str,
     engine: Any,
     judge: Any,
+    writer: Model,
     encoder: Model,
     mask_rate: float,
     similarity_threshold: float | None,
@@ -54,7 +62,7 @@ def make_similarity_masker(
         "preset": preset,
         "protect": protect,
     }
-    models = {"encoder": encoder, "judge": reader_of(judge)}
+    models = {"encoder": encoder, "writer": writer, "judge": reader_of(judge)}
     return Component(nlp, name, LATER_STEP, ExchangePlanner(("mask",), engine), models, settings)
 
 

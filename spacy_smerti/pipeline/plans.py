@@ -1,7 +1,8 @@
 """Which engine, judge and models a component uses: those that its config names, or else its preset's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from thinc.api import Model
 
@@ -10,6 +11,7 @@ from ..core.errors import SmertiError
 from ..core.servers import ServerSettings
 from ..core.settings import REWRITE_PRESETS, Settings
 from ..models.architectures import build_causal_lm
+from .defaults import LARGE_LM, SMALL_LM
 
 # These blocks are large, so they are saved only where the settings use them.
 CAUSAL_BLOCKS = ("writer", "judge")
@@ -30,9 +32,7 @@ class Plan(NamedTuple):
         return server_of(self.models) if "writer" in self.needs else None
 
 
-class Planner(Protocol):
-    def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
-        """`predates_judge` is true of a pipeline that was saved in format 1, and so holds no causal LM."""
+Planner = Callable[[Settings, Models], Plan]
 
 
 @dataclass(frozen=True)
@@ -42,18 +42,25 @@ class ExchangePlanner:
     # A judge of the user's own, or the model for ours to read with.
     judge: Any = None
 
-    def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
-        from ..tasks.exchange.cascade.keeping import KeepingJudge
+    def __call__(self, settings: Settings, models: Models) -> Plan:
+        from ..tasks.exchange.score import EditorScore
         from ..tasks.swaps.swap_score import SwapJudge
-        from .presets import PRESETS
+        from .presets import WITHOUT_WRITER, by_editor, through_server
 
-        preset = PRESETS[_preset_name(settings, models, predates_judge)]
-        preset = preset.through_server() if server_of(models) else preset
-        is_judged = "fill" in self.steps and (bool(settings.min_score) or (preset.is_judged and not self.engine))
-        ours = SwapJudge(KeepingJudge()) if is_judged else None
+        has_writer, is_best = settings.preset not in WITHOUT_WRITER, settings.preset == "best"
+        # The editor is the writer, unless that is unused or on a server.
+        block = "writer" if has_writer and not server_of(models) else "judge"
+        if block == "writer":
+            is_own_infiller = not getattr(models.get("model"), "is_stock", False)
+            preset = by_editor(settings, asks_infiller=is_own_infiller, asks_judge=is_best or is_named(models["judge"]))
+        else:
+            preset = WITHOUT_WRITER.get(settings.preset) or through_server(settings)
+        is_scored = "fill" in self.steps and (bool(settings.min_score) or (has_writer and not self.engine))
+        ours = SwapJudge(EditorScore(block)) if is_scored else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
-        engine = self.engine or preset.engine(self.steps, is_scored=is_judged)
-        return Plan(engine, judge, _with_causal_lm(models, preset.causal_lm))
+        engine = self.engine or preset.engine(self.steps, block if has_writer or is_scored else None)
+        defaults = {"writer": SMALL_LM, "judge": LARGE_LM if is_best and block == "writer" else SMALL_LM}
+        return Plan(engine, judge, _with_causal_lms(models, defaults))
 
 
 @dataclass(frozen=True)
@@ -62,41 +69,43 @@ class RewritePlanner:
     # As for an exchange.
     judge: Any = None
 
-    def __call__(self, settings: Settings, models: Models, predates_judge: bool) -> Plan:
+    def __call__(self, settings: Settings, models: Models) -> Plan:
         from ..tasks.sentiment.by_clause.clause_engine import ClauseEngine
         from ..tasks.sentiment.by_clause.flips import FlipJudge
         from ..tasks.sentiment.server_rewrites import ServerRewrites
         from ..tasks.sentiment.target_score import TargetJudge
-        from .presets import PRESETS
         from .rewriters import REWRITERS
 
         if settings.preset not in REWRITE_PRESETS:
             raise SmertiError(
                 f"The preset {settings.preset!r} is for exchanges. Choose one of: {', '.join(REWRITE_PRESETS)}."
             )
-        preset = PRESETS[_preset_name(settings, models, predates_judge)]
-        model = models["model"]
+        model, has_writer = models["model"], settings.preset != "fast"
         is_sentiment = model.name == "mask_and_fill" and model.may_be_sentiment
-        is_judged = bool(settings.min_score) or (preset.is_judged and not self.engine)
+        is_judged = bool(settings.min_score) or (has_writer and not self.engine)
         ours = (FlipJudge() if is_sentiment else TargetJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
         engine = REWRITERS[model.name]
-        if preset.is_judged and (server_of(models) or is_sentiment):
+        if has_writer and (server_of(models) or is_sentiment):
             engine = ServerRewrites() if server_of(models) else ClauseEngine()
-        return Plan(self.engine or engine, judge, _with_causal_lm(models, preset.causal_lm))
+        return Plan(
+            self.engine or engine,
+            judge,
+            _with_causal_lms(models, dict.fromkeys(CAUSAL_BLOCKS, LARGE_LM if settings.preset == "best" else SMALL_LM)),
+        )
 
 
-def _preset_name(settings: Settings, models: Models, predates_judge: bool) -> str:
-    is_named = any(models[name].source for name in CAUSAL_BLOCKS if name in models)
-    return "fast" if predates_judge and settings.preset == "default" and not is_named else settings.preset
+def is_named(model: Any) -> bool:
+    """Whether the config, and not the preset, says which causal LM a block is."""
+    return bool(model.source or getattr(model, "adapter_source", None))
 
 
 def server_of(models: Models) -> ServerSettings | None:
     return getattr(models.get("writer"), "server", None)
 
 
-def _with_causal_lm(models: Models, default: str) -> Models:
-    return {**models, **{name: models[name].or_else(default) for name in CAUSAL_BLOCKS if name in models}}
+def _with_causal_lms(models: Models, defaults: dict[str, str]) -> Models:
+    return {**models, **{name: models[name].or_else(defaults[name]) for name in CAUSAL_BLOCKS}}
 
 
 def reader_of(judge: Any) -> Model:
@@ -106,5 +115,5 @@ def reader_of(judge: Any) -> Model:
     return judge if isinstance(judge, Model) else build_causal_lm()
 
 
-def plan_baseline(settings: Settings, models: Models, predates_judge: bool) -> Plan:
+def plan_baseline(settings: Settings, models: Models) -> Plan:
     return Plan(models["fitted"], None, models)

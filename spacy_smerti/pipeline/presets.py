@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.candidates import Engine
+from ..core.settings import Settings
 from ..papers.smerti_method import FirstGuess, MostSimilar, OverThreshold
-from ..tasks.exchange.cascade.choosing import BestReadSlot
-from ..tasks.exchange.cascade.filling import WrittenFills
-from ..tasks.exchange.cascade.masking import StaleWords
+from ..tasks.exchange.choose import EditorChoice
 from ..tasks.exchange.fast.closest_slot import ClosestSlot
 from ..tasks.exchange.fast.related_words import RelatedWords
 from ..tasks.exchange.fast.steered_fills import SteeredFills
+from ..tasks.exchange.fill import EditorFills
+from ..tasks.exchange.mask import EditorMasks
 from ..tasks.exchange.server_fills import MASKED_FROM, ServerFills
 from ..tasks.steps import Steps
 from ..tasks.swaps.named import NamedSwaps
@@ -21,26 +22,25 @@ class Preset(NamedTuple):
     choose: Engine
     mask: Engine
     fill: Engine
-    # Whether every result gets a score. Otherwise only `min_score` asks for one.
-    is_judged: bool = False
-    # The writer and the judge, where the config names none.
-    causal_lm: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
-    def engine(self, steps: Sequence[str], *, is_scored: bool = False) -> Engine:
-        whole = self._replace(choose=NamedSwaps(self.choose, asks_judge=self.is_judged or is_scored))
+    def engine(self, steps: Sequence[str], doubts_block: str | None) -> Engine:
+        """`doubts_block` holds the model that settles the doubts of a swap, if any does."""
+        whole = self._replace(choose=NamedSwaps(self.choose, doubts_block))
         return Steps([getattr(whole, step) for step in steps])
 
-    def through_server(self) -> "Preset":
-        """For a writer on a chat server. A preset that has no use for a writer stays as it is."""
-        if "writer" not in self.fill.needs:
-            return self
-        return self._replace(mask=SparingPeople(StaleWords(MASKED_FROM)), fill=ServerFills())
+
+def by_editor(settings: Settings, *, asks_infiller: bool, asks_judge: bool) -> Preset:
+    masks = EditorMasks("writer", has_threshold=settings.similarity_threshold is not None)
+    fills = EditorFills(asks_infiller=asks_infiller, asks_judge=asks_judge)
+    return Preset(EditorChoice("writer"), SparingPeople(masks), fills)
 
 
-_DEFAULT = Preset(BestReadSlot(), SparingPeople(StaleWords()), WrittenFills(), is_judged=True)
-PRESETS = {
-    "default": _DEFAULT,
-    "best": _DEFAULT._replace(causal_lm="HuggingFaceTB/SmolLM2-1.7B-Instruct"),
+def through_server(settings: Settings) -> Preset:
+    masks = EditorMasks("judge", MASKED_FROM, has_threshold=settings.similarity_threshold is not None)
+    return Preset(EditorChoice("judge"), SparingPeople(masks), ServerFills())
+
+
+WITHOUT_WRITER = {
     "fast": Preset(ClosestSlot(), SparingPeople(RelatedWords()), SteeredFills()),
     "paper": Preset(MostSimilar(), OverThreshold(), FirstGuess()),
 }

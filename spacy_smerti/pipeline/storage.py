@@ -11,8 +11,8 @@ from thinc.api import Model
 from ..core.errors import SmertiError
 from ..core.settings import Settings
 
-FORMAT = 2
-MANIFEST = "smerti.json"
+FORMAT = 3
+MANIFEST, ADAPTER = "smerti.json", ".adapter.safetensors"
 # The settings that hold a user's own words.
 TYPED = ("entity", "target", "protect")
 
@@ -25,7 +25,8 @@ class Saved:
                 "Upgrade spacy-smerti."
             )
         self._manifest, self._folder = manifest, folder
-        self.predates_judge: bool = manifest.get("predates_judge", True)
+        # Format 2 marks a pipeline that it had read from format 1.
+        self.holds_no_writer: bool = manifest["format"] == 1 or manifest.get("predates_judge", False)
 
     def as_typed(self, settings: Settings) -> Settings:
         """spaCy doubles each "$" of a config string when it saves one, and doesn't undo that on loading."""
@@ -41,6 +42,7 @@ class Saved:
         for name, model in models.items():
             if name not in places or _undoubled(sources.get(name)) != _undoubled(getattr(model, "source", None)):
                 continue
+            self._restore_marks(name, model)
             if self._folder:
                 model.from_disk(self._folder / places[name])
             elif name in sources and (twin := loaded.setdefault((type(model), places[name]), model)) is not model:
@@ -48,12 +50,27 @@ class Saved:
             else:
                 model.from_bytes(self._manifest["data"][places[name]])
 
+    def _restore_marks(self, name: str, model: Any) -> None:
+        """Format 2 doesn't say whether an infiller was trained, so it is taken to be."""
+        if getattr(model, "is_stock", False):
+            model.is_stock = name in self._manifest.get("stock", ())
+        source = self._manifest.get("adapters", {}).get(name)
+        if source and _undoubled(source) == _undoubled(model.adapter_source):
+            from ..models.adapters import adapter_from_bytes
 
-def to_disk(folder: Path, models: dict[str, Model], settings: Settings, predates_judge: bool) -> None:
+            file = f"{name}{ADAPTER}"
+            model.own_adapter = adapter_from_bytes(
+                (self._folder / file).read_bytes() if self._folder else self._manifest["data"][file]
+            )
+
+
+def to_disk(folder: Path, models: dict[str, Model], settings: Settings) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    manifest = _manifest(models, predates_judge)
+    manifest = _manifest(models)
     for name in set(manifest["models"].values()):
         models[name].to_disk(folder / name)
+    for name, adapter in _adapters(models).items():
+        (folder / f"{name}{ADAPTER}").write_bytes(adapter.to_bytes())
     srsly.write_json(folder / MANIFEST, {**manifest, "as_typed": {name: getattr(settings, name) for name in TYPED}})
 
 
@@ -65,9 +82,10 @@ def from_disk(folder: Path) -> Saved:
     return Saved(manifest, folder)
 
 
-def to_bytes(models: dict[str, Model], predates_judge: bool) -> bytes:
-    manifest = _manifest(models, predates_judge)
+def to_bytes(models: dict[str, Model]) -> bytes:
+    manifest = _manifest(models)
     data = {name: models[name].to_bytes() for name in sorted(set(manifest["models"].values()))}
+    data |= {f"{name}{ADAPTER}": adapter.to_bytes() for name, adapter in _adapters(models).items()}
     return srsly.msgpack_dumps({**manifest, "data": data})
 
 
@@ -75,9 +93,16 @@ def from_bytes(data: bytes) -> Saved:
     return Saved(srsly.msgpack_loads(data))
 
 
-def _manifest(models: dict[str, Any], predates_judge: bool) -> dict[str, Any]:
+def _manifest(models: dict[str, Any]) -> dict[str, Any]:
     sources = {name: model.source for name, model in models.items() if hasattr(model, "source")}
-    return {"format": FORMAT, "models": _places(models), "sources": sources, "predates_judge": predates_judge}
+    stock = [name for name, model in models.items() if getattr(model, "is_stock", False)]
+    adapters = {name: models[name].adapter_source for name in _adapters(models)}
+    return {"format": FORMAT, "models": _places(models), "sources": sources, "stock": stock, "adapters": adapters}
+
+
+def _adapters(models: dict[str, Any]) -> dict[str, Any]:
+    """Those that the config names. The shipped ones come with the package, as their scores' coefficients do."""
+    return {name: model.own_adapter for name, model in models.items() if getattr(model, "adapter_source", None)}
 
 
 def _places(models: dict[str, Model]) -> dict[str, str]:

@@ -61,6 +61,7 @@ class TrainableComponent(Component):
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
+        self.model.is_stock = False
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.objective.assess(self, examples)

@@ -15,5 +15,9 @@ def weigh(model: str, features: Mapping[str, float]) -> float:
     return round(sum(weight * features.get(name, name == "bias") for name, weight in COEFFICIENTS[model].items()), 4)
 
 
-def chance(log_odds: float) -> float:
-    return (1 + math.tanh(log_odds / 2)) / 2
+def chance(odds: float) -> float:
+    return (1 + math.tanh(odds / 2)) / 2
+
+
+def log_odds(probability: float) -> float:
+    return 2 * math.atanh(min(max(2 * probability - 1, -0.9999), 0.9999))

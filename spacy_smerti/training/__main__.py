@@ -6,12 +6,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from thinc.api import ConfigValidationError
+from thinc.api import ConfigValidationError, require_gpu
 
 from ..core.arguments import SafeParser, unquoted
 from ..core.errors import SmertiError
 from ..core.segments import visible
+from ..pipeline.defaults import SMALL_LM
 from .checkpoints import find_latest, find_named
+from .open_corpora import FOLDER
 from .packaging import build_wheel, gather_wheels
 from .preparation import describe, prepare
 from .rewriting_cases import write_cases
@@ -19,6 +21,7 @@ from .runs import run_training
 from .splitting import MAX_WORDS, Splitter
 
 INTERRUPTED = 130
+EDITOR_EPOCHS = 2
 
 
 def _count(value: str) -> int | None:
@@ -63,6 +66,21 @@ def _make_parser() -> argparse.ArgumentParser:
     step.add_argument("--gpu-id", type=int, default=-1)
     step.add_argument("--resume", nargs="?", const="", help="go on from this checkpoint, or else from the latest")
 
+    step = steps.add_parser("editor", help="train an adapter for the editor")
+    step.set_defaults(run=_editor)
+    step.add_argument("pairs", type=Path, help="a file of pairs, or a folder of labelled cases")
+    step.add_argument("--output", type=Path, required=True, help="the folder for adapter and model-best")
+    step.add_argument("--model", help="the causal LM (default: the default preset's)")
+    step.add_argument("--start", help="shipped (the default), none, or an adapter's folder")
+    step.add_argument("--encoding")
+    step.add_argument("--assets", type=Path, default=FOLDER, help="for cases: the folder of the open corpora")
+    step.add_argument("--requests", type=Path, default=FOLDER / "data_full.json", help="for cases: CLINC150")
+    step.add_argument("--steps", type=_count, help="stop after so many")
+    step.add_argument("--epochs", type=_count, help=f"default: {EDITOR_EPOCHS}")
+    step.add_argument("--seed", type=_count)
+    step.add_argument("--gpu-id", type=int, default=-1)
+    step.add_argument("--resume", action="store_true", help="go on from the last checkpoint")
+
     step = steps.add_parser("package", help="build a wheel of a trained pipeline")
     step.set_defaults(run=_package)
     step.add_argument("pipeline", type=Path)
@@ -105,6 +123,24 @@ def _fit(arguments: argparse.Namespace) -> None:
     run_training(arguments.config, arguments.output, overrides=overrides, gpu_id=arguments.gpu_id, resume=resume)
 
 
+def _editor(arguments: argparse.Namespace) -> None:
+    from .editor.cases import public_texts, read_cases
+    from .editor.pairs import read_pairs
+    from .editor.run import EditorRun, train_editor
+
+    if files := sorted(arguments.pairs.glob("*.txt")):
+        public = public_texts(arguments.assets, arguments.requests)
+        texts, skipped = [pairs for file in files for pairs in read_cases(file, public)], []
+    else:
+        texts, skipped = read_pairs(arguments.pairs, arguments.encoding or None)
+    print(f"Pairs: {sum(map(len, texts)):,}. Skipped: {len(skipped):,}.", *map(visible, skipped[:5]), sep="\n")
+    if arguments.gpu_id >= 0:
+        require_gpu(arguments.gpu_id)
+    choices = arguments.model or SMALL_LM, arguments.start or "shipped", arguments.epochs or EDITOR_EPOCHS
+    run = EditorRun(arguments.output, *choices, arguments.steps or 0, arguments.seed or 0)
+    train_editor(texts, run, resume=arguments.resume)
+
+
 def _package(arguments: argparse.Namespace) -> None:
     build_wheel(arguments.pipeline, arguments.output, name=arguments.name, version=arguments.version)
 
@@ -117,8 +153,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(visible(f"Error: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        hint = " `spacy project run resume` (or resume_rewriter), with the same variables, goes on from the last save."
-        print(f"Interrupted.{hint if arguments.run is _fit else ''}", file=sys.stderr)
+        command = {_fit: "resume` (or resume_rewriter)", _editor: "resume_editor`"}.get(arguments.run)
+        hint = f" `spacy project run {command}, with the same variables, goes on from the last save."
+        print(f"Interrupted.{hint if command else ''}", file=sys.stderr)
         return INTERRUPTED
     return 0
 

@@ -15,7 +15,7 @@ from .schedules import PROGRESS_FORMAT, PROGRESS_KEY
 
 logger = logging.getLogger(__name__)
 
-LAST, BEST, EARLIER = "model-last", "model-best", "earlier"
+LAST, BEST, ADAPTER, EARLIER = "model-last", "model-best", "adapter", "earlier"
 
 
 class Checkpoint(NamedTuple):
@@ -28,7 +28,7 @@ class Checkpoint(NamedTuple):
 
 def set_aside(output: Path) -> Path | None:
     """Move the checkpoints in `output`, if it has any, to a new folder under `earlier`."""
-    found = [output / name for name in (BEST, LAST) if (output / name).exists()]
+    found = [output / name for name in (BEST, LAST, ADAPTER) if (output / name).exists()]
     if not found:
         return None
     folder = output / EARLIER / str(1 + max((int(run.name) for run in _earlier_runs(output)), default=0))

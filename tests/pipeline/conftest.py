@@ -6,9 +6,6 @@ import spacy
 from spacy.training import Example
 from thinc.api import fix_random_seed
 
-from spacy_smerti.english.words.lexicon import writable_words
-from spacy_smerti.tasks.exchange.cascade import proposing
-
 SHAPE = {"width": 16, "encoder_depth": 1, "decoder_depth": 1}
 GRU_WIDTHS = dict.fromkeys(["word_width", "content_width", "label_width", "discriminator_width"], 8)
 FROM_SCRATCH = {
@@ -47,11 +44,8 @@ def corpus_examples():
 
 
 @pytest.fixture
-def cold_pipeline(tiny_model, tiny_causal_lm, tiny_classifier, corpus_examples, tmp_path, monkeypatch):
+def cold_pipeline(tiny_model, tiny_causal_lm, tiny_classifier, corpus_examples, tmp_path):
     """Adds an engine, such as "smerti fast" or "attribute_rewriter gru", whose weights nothing has loaded yet."""
-    # Each new writer would take seconds to spell them all.
-    words = writable_words()[:1000]
-    monkeypatch.setattr(proposing, "writable_words", lambda: words)
 
     def make(engine, nlp=None):
         nlp = nlp or spacy.blank("en")

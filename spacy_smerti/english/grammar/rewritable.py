@@ -1,7 +1,6 @@
 """The words that an exchange may rewrite, what may take their place, and the repairs that follow a fill."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,13 +8,12 @@ from spacy.tokens import Span, Token
 
 from ...core.edits import Edit, Ranges
 from ...core.tokens import offsets, span_at
-from ..words.inflection import is_plural
 from ..words.lexicon import CACHED_WORDS, FUNCTION_WORDS, NEGATIONS, carries_sentiment, is_offensive, look_up, valence
 from ..words.opposites import senses
 from ..words.people import nouns, singular
 from ..words.readings import Reading, suits_tag
 from ..words.wordlists import NUMBERS, word_set
-from .placing import is_object, place
+from .placing import place
 from .seams import mend_seams
 from .slots import Slot
 from .text import QUANTITY_LABELS, Text
@@ -26,8 +24,7 @@ VERDICT = 2.1
 PLAIN_PREPOSITIONS = word_set("in on at to from of for with by into")
 _BELONGING_LABELS = ("NORP", "LANGUAGE")
 _DEFINITE = word_set("the its their")
-_NEVER_WRITTEN = FUNCTION_WORDS | NEGATIONS | NUMBERS
-_INDEFINITE = re.compile(r"\b[Aa]n? $")
+NEVER_WRITTEN = FUNCTION_WORDS | NEGATIONS | NUMBERS
 
 
 def is_rewritable(text: Text, token: Token) -> bool:
@@ -35,9 +32,12 @@ def is_rewritable(text: Text, token: Token) -> bool:
     if not text.is_content(token) or text.kind(token) == "adverbial" or not token.is_ascii:
         return False
     is_quantity = token.ent_type_ in QUANTITY_LABELS and (token.dep_ == "npadvmod" or not _is_unit(token))
+    return not (is_quantity or is_verdict(text, token) or text.is_hyphenated(token))
+
+
+def is_verdict(text: Text, token: Token) -> bool:
     is_praise_or_blame = any(sense.tag == "JJ" and not sense.is_weak for sense in senses().get(token.lower_, ()))
-    is_verdict = (is_praise_or_blame or abs(valence(token.lower_)) >= VERDICT) and text.kind(token) != "noun"
-    return not (is_quantity or is_verdict or text.is_hyphenated(token))
+    return (is_praise_or_blame or abs(valence(token.lower_)) >= VERDICT) and text.kind(token) != "noun"
 
 
 def _is_unit(token: Token) -> bool:
@@ -103,19 +103,11 @@ def is_compound(first: Token, second: Token) -> bool:
     return first.dep_ == "compound" and first.head == second and first.i + 1 == second.i
 
 
-def prepositions_of(mention: Span) -> Iterator[Token]:
-    """The one that governs a mention, and the one that follows it."""
-    root, doc = mention.root, mention.doc
-    governing = [root.head] if root.dep_ == "pobj" else []
-    following = [token for token in doc[mention.end : mention.end + 1] if token.dep_ == "prep"]
-    return (token for token in (*governing, *following) if token.lower_ in PLAIN_PREPOSITIONS)
-
-
 @lru_cache(CACHED_WORDS)
 def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
     """Whether a word of about the old one's form brings no number, negation, obscenity or other sentiment."""
     lower, tags = word.lower(), look_up(word.lower()).tags
-    if not word.isalpha() or len(word) < 3 or lower in _NEVER_WRITTEN or is_offensive(lower):
+    if not word.isalpha() or len(word) < 3 or lower in NEVER_WRITTEN or is_offensive(lower):
         return False
     if not keeps_sentiment(lower, old.lower()):
         return False
@@ -131,21 +123,6 @@ def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
 def keeps_sentiment(word: str, old: str) -> bool:
     feeling, old_feeling = valence(word), valence(old)
     return word not in NEGATIONS and feeling * old_feeling >= 0 and abs(feeling) < max(VERDICT, abs(old_feeling))
-
-
-def openings(text: Text, span: Span, before: str) -> list[str]:
-    """The ways that the text before a gap could end, as the fill may need another article or none."""
-    head = span[-1]
-    if present := _INDEFINITE.search(before):
-        stem, article = before[: present.start()], present[0][0]
-        return [f"{stem}{article} ", f"{stem}{article}n ", *[stem] * (text.kind(head) == "noun" and bool(stem))]
-    is_bare = text.tags[head.i] == "NN" and is_object(head) and head.left_edge.i >= span.start
-    return [before, *(f"{before}{article} " for article in ("a", "an") if is_bare and head.is_lower)]
-
-
-def with_any_article(before: str) -> str:
-    """So that a masked language model doesn't guess a word's first sound from "a" or "an"."""
-    return _INDEFINITE.sub("the ", before)
 
 
 def with_fills(text: Text, edits: Sequence[Edit], fills: Sequence[Edit], *, repairs: bool = True) -> list[Edit]:
@@ -171,7 +148,3 @@ def _repairs(text: Text, fill: Edit) -> list[Edit]:
         return []
     reading = Reading("noun", "", "".join(f"{word} " for word in before), last.lower(), "", 0.0)
     return place(text, Slot(span, span, head), replace(reading, keeps_number=True))[1:]
-
-
-def changes_number(tag: str, new: str) -> bool:
-    return tag.startswith("NN") and is_plural(new.lower()) != (tag in ("NNS", "NNPS"))

@@ -24,7 +24,6 @@ NEGATIONS = frozenset(NEGATE) | MORE_NEGATIONS
 FUNCTION_WORDS = (frozenset(STOP_WORDS) - CONTENT_STOP_WORDS) | MORE_FUNCTION_WORDS
 # How far down the frequency list steering looks for related words: rarer words against first-use time.
 N_COMMON_WORDS = 40_000
-N_WRITABLE_WORDS = 60_000
 CACHED_WORDS = 2**16
 RAREST = 1e-8
 # VADER's own cut between a neutral text and a positive or negative one.
@@ -64,11 +63,6 @@ def frequency(word: str) -> float:
 @cache
 def _frequencies() -> dict[str, float]:
     return wordfreq.get_frequency_dict("en")
-
-
-def writable_words() -> list[str]:
-    """Commonest first."""
-    return [word for word in wordfreq.top_n_list("en", N_WRITABLE_WORDS) if word.isascii() and word.isalpha()]
 
 
 def common_words() -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy
-from spacy.tokens import Token
+from spacy.tokens import Span, Token
 
 from ...core.candidates import Request
 from ...core.edits import Edit, Ranges, splice
@@ -32,6 +32,7 @@ class Gap:
     end: int
     at: int
     old: str
+    span: Span
     head: Token
     tag: str
     case: Case
@@ -74,7 +75,9 @@ class Draft:
             if span is None or not len(span) or text.fixed.overlaps(start, end):
                 continue
             head = span.root if text.is_parsed else span[-1]
-            gap = Gap(start, end, start + shift, text.string[start:end], head, text.tags[head.i], text.case_at(span[0]))
+            gap = Gap(
+                start, end, start + shift, text.string[start:end], span, head, text.tags[head.i], text.case_at(span[0])
+            )
             leader = leaders.setdefault((gap.old.lower(), gap.tag), gap)
             gap.leader = None if leader is gap or is_literal else leader
             self.gaps.append(gap)

@@ -1,13 +1,10 @@
 """Whether a swap changes who someone is: a name, a gender, a nationality, a religion or an ethnicity."""
 
-import re
-
 from spacy.tokens import Span, Token
 
 from ...core.candidates import Candidate
 from ...core.swaps import Swap
 from ...core.tokens import span_at
-from ...english.grammar.dates import preposition_for
 from ...english.grammar.pronouns import FAMILY
 from ...english.grammar.rewritable import is_proper
 from ...english.grammar.text import Text
@@ -27,11 +24,6 @@ def is_personal(text: Text, candidate: Candidate) -> bool:
 
 def swaps_name(text: Text, candidate: Candidate) -> bool:
     return any(is_proper(text, span[-1]) and not swap.new.islower() for span, swap in _sites(text, candidate))
-
-
-def is_label(words: str) -> bool:
-    """Whether words are a name, a date, a number or an address, and no ordinary ones."""
-    return not words.islower() or preposition_for(words) is not None or bool(re.search(r"[@#\d]|\w\.\w", words))
 
 
 def is_thing(text: Text, words: Span) -> bool:

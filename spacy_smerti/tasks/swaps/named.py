@@ -10,9 +10,9 @@ from .swapping import swap_named
 
 
 class NamedSwaps:
-    def __init__(self, unnamed: Engine, *, asks_judge: bool) -> None:
-        self.unnamed, self.asks_judge = unnamed, asks_judge
-        self.needs = (*unnamed.needs, *["judge"] * asks_judge)
+    def __init__(self, unnamed: Engine, block: str | None) -> None:
+        self.unnamed, self.block = unnamed, block
+        self.needs = (*unnamed.needs, *filter(None, [block]))
 
     def propose(self, requests: Sequence[Request[Text]], models: Models) -> list[list[Candidate]]:
         named = [_named(request) for request in requests]
@@ -22,7 +22,7 @@ class NamedSwaps:
             swap_named(request.text, swaps) if swaps else next(chosen)[0]
             for request, swaps in zip(requests, named, strict=True)
         ]
-        return [[each] for each in settled(requests, candidates, models["judge"] if self.asks_judge else None)]
+        return [[each] for each in settled(requests, candidates, models[self.block] if self.block else None)]
 
 
 def _named(request: Request[Text]) -> Sequence[Swap]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...core.candidates import Candidate, Judge, Models, Request
 from ...english.grammar.text import Text
-from .identities import is_label, is_personal
+from .identities import is_personal
 
 # The chance that rules which met no doubt have made a swap exactly. It is set, not fitted.
 PLAIN_SWAP = 0.95
@@ -29,10 +29,7 @@ class SwapJudge:
 
 def _are_plain(request: Request[Text], candidates: Sequence[Candidate]) -> bool:
     """The user named the words, and the rest of the text is meant to stay, however unlikely a model finds it."""
-    text, is_exact = request.text, not request.settings.mask_rate
     return all(
-        each.is_named
-        and not each.gaps
-        and (is_personal(text, each) or (is_exact and all(is_label(swap.new) for swap in each.swaps)))
+        each.is_named and not each.gaps and (not request.settings.mask_rate or is_personal(request.text, each))
         for each in candidates
     )

@@ -5,18 +5,35 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import srsly
+
 from ...core.edits import Edit, splice
 from ...core.errors import SmertiError
 from ...english.words.articles import indefinite_article
 from ...english.words.casing import apply_case
+from ..open_corpora import read_open_corpus
+from ..sources import read_records
 from .lessons import Pair
 
+_CORPORA = ("cebab", "product_reviews", "headlines")
 _ARTICLE = re.compile(r"\b([Aa])n? $")
 
 
 def text_key(text: str) -> str:
     """What stands for a public text, however it is spaced or cased."""
     return hashlib.sha256(re.sub(r"\W", "", text.lower()).encode()).hexdigest()[:8]
+
+
+def public_texts(folder: Path, requests: Path) -> dict[str, str]:
+    """The open corpora in `folder` and CLINC150's `requests`, by their keys."""
+    if not requests.is_file():
+        raise SmertiError(f"There is no {requests}. Run `spacy project assets --extra`.")
+    if requests.suffix == ".json":
+        texts = [text for split in srsly.read_json(requests).values() for text, _ in split]
+    else:
+        texts = [record.text for record in read_records(requests)]
+    texts += [record.text for name in _CORPORA for record in read_open_corpus(name, folder)]
+    return {text_key(text): " ".join(text.split()) for text in reversed(texts)}
 
 
 def read_cases(path: Path, public: Mapping[str, str]) -> Iterator[list[Pair]]:

@@ -1,0 +1,133 @@
+"""The editor: a causal language model that rewrites a text by copying it, and says of each word whether it would."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+from .adapters import Adapter
+from .causal_lm_weights import CausalLMWeights
+
+# The search for a fill follows this many beginnings, of up to so many tokens.
+WIDTH, MAX_FILL_TOKENS = 4, 8
+# The tokens that it tries at each step. Many of them copy, or are barred.
+N_TOKENS = 12
+
+
+class Draft(NamedTuple):
+    """A prompt, and an answer to it in pieces that each bring their own space."""
+
+    prompt: str
+    pieces: tuple[str, ...] = ()
+
+
+class Judgement(NamedTuple):
+    """What the editor makes of one piece."""
+
+    log_prob: float
+    # Once it has read the piece: the log odds that it is stale. None for the last piece, and without an adapter.
+    stale_odds: float | None
+
+
+class Blank(NamedTuple):
+    """The end of a draft, where words are to be written that lead on to `following`."""
+
+    draft: Draft
+    following: str
+    # Whether a fill may begin so, and whether it may be so as a whole.
+    may_begin: Callable[[str], bool]
+    may_be: Callable[[str], bool]
+    # No fill is wanted that has a lower log probability than this, or is so many nats behind the best.
+    least: float
+    margin: float
+
+
+class Editor:
+    def __init__(self, weights: CausalLMWeights, adapter: Adapter | None, worked_pairs: str) -> None:
+        """Without an adapter, the model learns its task from `worked_pairs`, before each prompt."""
+        self._weights, self._adapter = weights, adapter
+        self._opening = "" if adapter else worked_pairs
+
+    def read(self, drafts: Sequence[Draft]) -> list[list[Judgement]]:
+        keys = [(self._adapter, draft) for draft in drafts]
+        return self._weights.remembered(keys, lambda asked: self._read([draft for _, draft in asked]))
+
+    def _read(self, drafts: Sequence[Draft]) -> list[list[Judgement]]:
+        encoded = self._encode(drafts)
+        rows = self._weights.read([(prompt, [*chain(*pieces)]) for prompt, pieces in encoded], self._adapter)
+        return [
+            [
+                Judgement(math.fsum(each.log_prob for each in row[start:end]), row[end].odds if row[end:] else None)
+                for start, end in pairwise(accumulate(map(len, pieces), initial=0))
+            ]
+            for row, (_, pieces) in zip(rows, encoded, strict=True)
+        ]
+
+    def first_tokens(self, drafts: Sequence[Draft], options: Sequence[Sequence[str]]) -> list[list[float]]:
+        """How likely each draft is to go on with the first token of each of its options. That needs no further pass."""
+        asked = [
+            (context, ids[:1])
+            for context, own in zip(self._contexts(drafts), options, strict=True)
+            for ids in self._weights.encode(own)
+        ]
+        found = iter(self._weights.read(asked, self._adapter))
+        return [[sum(each.log_prob for each in next(found)) for _ in own] for own in options]
+
+    def write(self, blanks: Sequence[Blank]) -> list[dict[str, float]]:
+        """Fills for each blank, best first, with the log probability of writing them and then going on."""
+        contexts = self._contexts([blank.draft for blank in blanks])
+        searches = [_Search(*pair, self._weights) for pair in zip(blanks, contexts, strict=True)]
+        while beams := [(search, ids) for search in searches for ids in search.live]:
+            rows = [[*search.context, *ids] for search, ids in beams]
+            likeliest = self._weights.likeliest(rows, N_TOKENS, self._adapter)
+            endings = self._weights.read([(r, s.end) for r, (s, _) in zip(rows, beams, strict=True)], self._adapter)
+            for (search, ids), tokens, ending in zip(beams, likeliest, endings, strict=True):
+                search.extend(ids, tokens, sum(each.log_prob for each in ending))
+            for search in searches:
+                search.prune()
+        return [dict(sorted(search.fills.items(), key=lambda fill: -fill[1])) for search in searches]
+
+    def _contexts(self, drafts: Sequence[Draft]) -> list[list[int]]:
+        return [[*prompt, *chain(*pieces)] for prompt, pieces in self._encode(drafts)]
+
+    def _encode(self, drafts: Sequence[Draft]) -> list[tuple[list[int], list[list[int]]]]:
+        """An overlong prompt loses its start, and the pieces of an overlong answer their ends."""
+        weights, half = self._weights, self._weights.max_tokens // 2 - MAX_FILL_TOKENS
+        prompts = list(dict.fromkeys(draft.prompt for draft in drafts))
+        pieces = list(dict.fromkeys(piece for draft in drafts for piece in draft.pieces))
+        starts = dict(zip(prompts, weights.encode([self._opening + p for p in prompts], is_start=True), strict=True))
+        ids = dict(zip(pieces, weights.encode(pieces), strict=True))
+        return [(starts[prompt][-half:], _shortened([ids[piece] for piece in own], half)) for prompt, own in drafts]
+
+
+def _shortened(pieces: list[list[int]], most: int) -> list[list[int]]:
+    return [
+        ids[: max(0, most - start)] for ids, start in zip(pieces, accumulate(map(len, pieces), initial=0), strict=False)
+    ]
+
+
+class _Search:
+    def __init__(self, blank: Blank, context: list[int], weights: CausalLMWeights) -> None:
+        self.blank, self.context, self._tokenizer = blank, context, weights.tokenizer
+        self.end = weights.encode([blank.following])[0][:1]
+        self.live: dict[tuple[int, ...], float] = {(): 0.0}
+        self.fills: dict[str, float] = {}
+        self._longer: dict[tuple[int, ...], float] = {}
+
+    def extend(self, ids: tuple[int, ...], tokens: dict[int, float], ending: float) -> None:
+        if self.blank.may_be(words := self._spell(ids)):
+            self.fills[words] = max(round(self.live[ids] + ending, 4), self.fills.get(words, -math.inf))
+        for token, log_prob in tokens.items():
+            longer = (*ids, token)
+            if [token] != self.end and len(ids) < MAX_FILL_TOKENS and self.blank.may_begin(self._spell(longer)):
+                self._longer[longer] = round(self.live[ids] + log_prob, 4)
+
+    def prune(self) -> None:
+        ranked = sorted(self._longer.items(), key=lambda beam: -beam[1])[:WIDTH]
+        least = max([self.blank.least, *(log_prob - self.blank.margin for log_prob in self.fills.values())])
+        self.live, self._longer = {ids: log_prob for ids, log_prob in ranked if log_prob > least}, {}
+
+    def _spell(self, ids: Sequence[int]) -> str:
+        # After the token before them, so that a leading space shows.
+        decode = self._tokenizer.decode
+        return decode([self.context[-1], *ids])[len(decode(self.context[-1:])) :]

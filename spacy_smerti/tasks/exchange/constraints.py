@@ -1,0 +1,45 @@
+"""Which words the editor may change, and what it may write in their place. It has learnt what else to spare."""
+
+import re
+
+from spacy.tokens import Span, Token
+
+from ...core.candidates import Request
+from ...core.edits import Ranges
+from ...core.tokens import ARTICLES, offsets
+from ...english.grammar.facts import find_quantities, kind_of_fact
+from ...english.grammar.rewritable import NEVER_WRITTEN, PLAIN_PREPOSITIONS, VERDICT
+from ...english.grammar.text import Text
+from ...english.words.lexicon import is_offensive, valence
+from ...english.words.wordlists import word_set
+from .gaps import free_words
+
+# The small words that follow a noun's number or a word's choice. One gives way only to another.
+_SMALL = (
+    ARTICLES | PLAIN_PREPOSITIONS | word_set("this that these those it they them its their is are was were has have")
+)
+
+
+def changeable_words(request: Request[Text]) -> list[Token]:
+    text = request.text
+    # A time of day may follow a meal. A clock time is a number.
+    times = Ranges(offsets(ent) for ent in text.doc.ents if ent.label_ == "TIME" and not any(t.like_num for t in ent))
+    facts = Ranges(where for where in find_quantities(text) if not times.covers(*where))
+    words = (token for token in free_words(request) if text.is_content(token) or token.lower_ in _SMALL)
+    return [token for token in words if token.is_ascii and not facts.overlaps(*offsets(token))]
+
+
+def may_replace(old: Span, new: str) -> bool:
+    """Whether words bring no number, date, negation, pronoun for a person, obscenity or other sentiment."""
+    had, words = {token.lower_ for token in old}, re.findall(r"[\w'’]+", new.lower())
+    content = [token.lower_ for token in old if token.lower_ not in _SMALL]
+    added = [word for word in words if word not in had and word not in _SMALL]
+    if not content or not set(words) - _SMALL:
+        return not content and not added and len(words) <= len(old) + 1
+    is_time = any(token.ent_type_ == "TIME" for token in old)
+    if any(kind_of_fact(word, is_capital_telling=False) not in (None, is_time and "date") for word in added):
+        return False
+    if any(word in NEVER_WRITTEN or is_offensive(word) or word.endswith(("n't", "n’t")) for word in added):
+        return False
+    before, after = (max(map(valence, each), key=abs) for each in (content, words))
+    return before * after >= 0 and (abs(before) >= VERDICT) == (abs(after) >= VERDICT)
