@@ -8,6 +8,7 @@ import transformers
 from spacy_smerti import SmertiError
 from spacy_smerti.models import causal_lm_weights, prefix_tree
 from spacy_smerti.models.causal_lm import CausalLM, Query
+from spacy_smerti.models.int8 import Int8Linear
 
 PROMPT = "this is what they said:"
 QUERIES = [
@@ -30,6 +31,9 @@ FAMILIES = {
     "granite": {**SMALL, "logits_scaling": 0.25},
     "cohere": {**SMALL, "logit_scale": 4.0},
     "opt": {**SMALL, "ffn_dim": 64, "word_embed_proj_dim": 32},
+    # These two attend in ways that the tree of tokens doesn't know.
+    "mistral": {**SMALL, "sliding_window": 4},
+    "gemma2": {**SMALL, "head_dim": 32, "attn_logit_softcapping": 1.0},
     "lfm2": {**SMALL, "layer_types": ["conv", "full_attention"]},
 }
 
@@ -68,13 +72,24 @@ def test_any_kind_of_model_gives_the_probabilities_of_an_ordinary_pass(tiny_caus
         transformers.AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
     model = CausalLM(str(tmp_path))
-    assert model.weights._can_pack == (family not in ("bloom", "lfm2"))
+    assert model.weights._can_pack == (family not in ("bloom", "lfm2", "mistral", "gemma2"))
     assert model.score(QUERIES) == pytest.approx([plainly(tmp_path, q) for q in QUERIES], abs=0.03)
 
 
 def test_integers_stay_near_the_probabilities_of_an_ordinary_pass(tiny_causal_lm):
     expected = [plainly(tiny_causal_lm, query) for query in QUERIES]
     assert CausalLM(str(tiny_causal_lm)).score(QUERIES) == pytest.approx(expected, abs=0.2)
+
+
+@pytest.mark.parametrize("fault", ["rounds badly", "raises"])
+def test_a_model_that_integers_do_not_suit_runs_in_floats(tiny_causal_lm, monkeypatch, fault):
+    def multiply(layer, inputs):
+        return 1 / 0 if fault == "raises" else torch.nn.functional.linear(inputs, layer.weight.sign())
+
+    data = CausalLM(str(tiny_causal_lm)).to_bytes()
+    monkeypatch.setattr(Int8Linear, "multiply", multiply)
+    model = CausalLM("gone").from_bytes(data)
+    assert model.score(QUERIES) == pytest.approx([plainly(tiny_causal_lm, query) for query in QUERIES], abs=0.03)
 
 
 def test_a_result_depends_neither_on_its_batch_nor_on_what_was_forgotten(tiny_causal_lm, monkeypatch):

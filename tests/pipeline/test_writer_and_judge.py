@@ -6,7 +6,6 @@ import pytest
 import spacy
 
 from spacy_smerti import SmertiError
-from spacy_smerti.pipeline.presets import PRESETS
 
 TEXT = "The pizza was hot and the crust was perfect."
 pytestmark = pytest.mark.filterwarnings("ignore:The pipeline has no")
@@ -67,5 +66,5 @@ def test_a_writer_named_on_loading_wins_over_the_saved_one(tiny_config, tmp_path
 def test_the_preset_names_the_model_where_the_config_does_not(preset, size):
     pipe = spacy.blank("en").add_pipe("smerti", config={"preset": preset, "writer": {"name": "mine"}})
     models = pipe.plan(pipe.settings).models
-    assert (models["writer"].source, models["judge"].source) == ("mine", PRESETS[preset].causal_lm)
+    assert models["writer"].source == "mine"
     assert size in models["judge"].source

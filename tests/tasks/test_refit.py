@@ -22,13 +22,10 @@ def test_fitting_recovers_known_coefficients():
     assert fit_choice(groups, ["x", "bias"]) == pytest.approx({"x": 2, "bias": -1}, abs=0.2)
 
 
-def test_the_labelled_outputs_have_the_features_that_the_score_weighs(monkeypatch):
-    import examples
+@pytest.mark.parametrize("stage", ["slots", "words"])
+def test_the_labelled_cases_have_the_features_that_fast_weighs(stage):
+    from examples import Examples, read
     from refit import problems
 
-    rows = examples.read("outputs.jsonl")[:2]
-    monkeypatch.setattr(examples, "read", lambda name: rows)
-    found = problems("outputs", list(examples.Examples([]).outputs()))
-    assert {name: set(names) for name, (_, names) in found.items()} == {
-        n: set(COEFFICIENTS[n]) for n in ("place", "keep")
-    }
+    ((model, (_, names)),) = problems(stage, list(getattr(Examples(read("cases.jsonl")[:4]), stage)())).items()
+    assert set(names) == set(COEFFICIENTS[model])

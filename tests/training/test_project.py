@@ -11,11 +11,13 @@ from zipfile import ZipFile
 import pytest
 import spacy
 import srsly
+from spacy.language import Language
 from spacy.util import load_config
 from thinc.compat import has_cupy_gpu
 from weasel.cli import run as weasel
 
 from spacy_smerti.cli import main as smerti
+from spacy_smerti.models.adapter_training import Trainer
 from spacy_smerti.pipeline.attribute_rewriter import AttributeRewriter
 from spacy_smerti.pipeline.trainable import TrainableComponent
 from spacy_smerti.training.__main__ import main
@@ -283,3 +285,42 @@ def test_noam_peaks_when_the_warm_up_ends():
     rates = list(islice(noam(512, 2000), 8000))
     assert rates[1999] == max(rates) == pytest.approx((512 * 2000) ** -0.5)
     assert [rates[999], rates[7999]] == pytest.approx([max(rates) / 2] * 2)
+
+
+@pytest.fixture
+def run_editor(project, run, tiny_config, monkeypatch):
+    shutil.copy(ROOT / "assets/pairs.jsonl", project / "assets")
+    for block in ("encoder", "language_model", "model"):
+        monkeypatch.setitem(Language.get_factory_meta("smerti").default_config, block, tiny_config[block])
+
+    def run_editor(name, **variables):
+        return run(name, "editor", **{"model": tiny_config["writer"]["name"], "start": "none", **variables})
+
+    return run_editor
+
+
+def test_a_tuned_editor_resumes_exactly_and_its_pipeline_needs_no_other_file(project, run_editor, monkeypatch):
+    monkeypatch.setattr("spacy_smerti.training.editor.run.CHECKPOINT_STEPS", 2)
+    output = run_editor("train_editor")
+    whole, step, calls = (output / "adapter/adapter.safetensors").read_bytes(), Trainer.step, iter(range(3))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Trainer, "step", lambda *given: step(*given) if next(calls, None) is not None else interrupt())
+        (project / "project.lock").unlink()
+        run_editor("train_editor")
+    assert (output / "earlier/1/adapter/adapter.safetensors").read_bytes() == whole
+    assert (output / "adapter/adapter.safetensors").read_bytes() != whole
+    with pytest.raises(SystemExit):
+        run_editor("resume_editor", seed=1)
+    run_editor("resume_editor")
+    assert (output / "adapter/adapter.safetensors").read_bytes() == whole
+
+    shutil.rmtree(output / "adapter")
+    nlp = spacy.load(output / "model-best")
+    assert nlp.get_pipe("smerti").models["writer"].own_adapter.to_bytes() == whole
+    assert "soup" in nlp(TEXT, component_cfg={"smerti": {"entity": "soup", "min_score": 0}})._.replaced.lower()
+
+
+def test_the_shipped_adapter_is_no_start_for_another_model(run_editor, capsys):
+    with pytest.raises(SystemExit):
+        run_editor("train_editor", start="shipped")
+    assert "Set start to none" in capsys.readouterr().err

@@ -22,7 +22,8 @@ def read_pairs(path: Path, encoding: str | None = None) -> tuple[list[list[Pair]
     texts, skipped = defaultdict[str, list[Pair]](list), []
     for row in read_rows(path, text_fields=["text"], encoding=encoding):
         try:
-            texts[row.text].append(_pair(row))
+            pair = _pair(row)
+            texts[row.text].append(pair)
         except SmertiError as error:
             skipped.append(f"line {row.line}: {error}")
     if not texts:

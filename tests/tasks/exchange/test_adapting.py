@@ -3,8 +3,8 @@
 import pytest
 
 from spacy_smerti.english.words.lexicon import NEGATIONS
+from spacy_smerti.models.editor import Editor
 from spacy_smerti.models.protocol import TrainableModel
-from spacy_smerti.tasks.exchange.cascade import proposing
 
 REVIEW = "We ordered pizza with extra cheese and a thin crust, and the oven was next to our table in the dining room."
 
@@ -53,11 +53,12 @@ def test_the_score_falls_for_a_stale_word(exchange):
     assert stale.score < 0.5 < fresh.score
 
 
-def test_an_entity_with_no_place_gets_no_fills_and_is_declined_only_on_request(exchange):
+def test_an_entity_with_no_place_gets_no_fills_and_is_declined(exchange):
     text = "Their friendship lasted for more than forty years."
-    doc, declined = exchange(text, "screwdriver"), exchange(text, "screwdriver", min_score=0.5)
+    doc, declined = exchange(text, "screwdriver", min_score=0), exchange(text, "screwdriver")
     assert (doc._.exchange.status, fills(doc)) == ("ok", [])
     assert (declined._.exchange.status, declined._.replaced) == ("no_fit", text)
+    assert declined._.exchange.suggestion == doc._.replaced
     assert declined._.exchange.score == doc._.exchange.score < 0.2
 
 
@@ -135,11 +136,13 @@ def test_with_no_good_fill_the_old_words_stay(nlp, exchange, monkeypatch, preset
     assert doc._.replaced == REVIEW.replace("pizza", "sushi")
 
 
-def test_an_infiller_proposes_beside_the_writer_and_under_the_same_guards(nlp, exchange, monkeypatch):
-    guesses = dict.fromkeys(["Shit", "not", "twelve", "wonderful", "pickled ginger"], 0.0)
-    monkeypatch.setattr(nlp.get_pipe("smerti").model, "guess", lambda clozes: [[guesses] for _ in clozes])
-    monkeypatch.setattr(proposing, "_written", lambda places, *_: [[] for _ in places])
-    assert fills(exchange("The pizza came with extra cheese.", "sushi", "pizza")) == ["pickled ginger"]
+def test_a_trained_infiller_proposes_beside_the_editor_and_under_the_same_guards(nlp, exchange, monkeypatch):
+    infiller, guesses = nlp.get_pipe("smerti").model, dict.fromkeys(["shit", "not", "twelve", "wasabi"], 0.0)
+    monkeypatch.setattr(infiller, "guess", lambda clozes: [[guesses] for _ in clozes])
+    monkeypatch.setattr(Editor, "write", lambda editor, blanks: [{} for _ in blanks])
+    assert fills(exchange("The pizza came with extra mozzarella.", "sushi", "pizza")) == []
+    monkeypatch.setattr(infiller, "is_stock", False)
+    assert fills(exchange("The pizza came with extra mozzarella.", "sushi", "pizza")) == ["wasabi"]
 
 
 def test_a_fill_never_drops_a_negation(exchange):
