@@ -53,7 +53,8 @@ class Adapter:
         return Adapter({name: tensor.to(device) for name, tensor in self.tensors.items()})
 
     def stale_odds(self, states: Tensor) -> Tensor:
-        return states @ self.tensors["head.weight"] * HEAD_SCALE + self.tensors["head.bias"]
+        states = _exact(states)
+        return states @ self.tensors["head.weight"].to(states.dtype) * HEAD_SCALE + self.tensors["head.bias"]
 
 
 def read_adapter(folder: Path) -> Adapter:
@@ -94,8 +95,14 @@ def make_adaptable(network: Any) -> None:
 def _add_update(down: str, up: str, layer: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
     if (adapter := _ACTIVE.get()) is None:
         return output
-    narrow = nn.functional.linear(inputs[0], adapter.tensors[down])
-    return output.flatten(0, -2).addmm(narrow.flatten(0, -2), adapter.tensors[up].T, alpha=SCALE).view(output.shape)
+    rows = _exact(inputs[0].flatten(0, -2))
+    update = (rows @ adapter.tensors[down].to(rows.dtype).T * SCALE) @ adapter.tensors[up].to(rows.dtype).T
+    return output + update.to(output.dtype).view(output.shape)
+
+
+def _exact(rows: Tensor) -> Tensor:
+    """In single precision the order of a sum, which follows the batch, would move a later rounding to 8 bits."""
+    return rows.double() if rows.is_cpu and not torch.is_grad_enabled() else rows
 
 
 def _adapted_shapes(network: Any) -> dict[str, tuple[int, ...]]:

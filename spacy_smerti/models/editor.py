@@ -14,8 +14,8 @@ WIDTH, MAX_FILL_TOKENS = 4, 8
 N_TOKENS = 12
 
 
-class Draft(NamedTuple):
-    """A prompt, and an answer to it in pieces that each bring their own space."""
+class Response(NamedTuple):
+    """A prompt, and what answers it, in pieces that each bring their own space."""
 
     prompt: str
     pieces: tuple[str, ...] = ()
@@ -30,9 +30,9 @@ class Judgement(NamedTuple):
 
 
 class Blank(NamedTuple):
-    """The end of a draft, where words are to be written that lead on to `following`."""
+    """The end of a response, where words are to be written that lead on to `following`."""
 
-    draft: Draft
+    response: Response
     following: str
     # Whether a fill may begin so, and whether it may be so as a whole.
     may_begin: Callable[[str], bool]
@@ -48,12 +48,12 @@ class Editor:
         self._weights, self._adapter = weights, adapter
         self._opening = "" if adapter else worked_pairs
 
-    def read(self, drafts: Sequence[Draft]) -> list[list[Judgement]]:
-        keys = [(self._adapter, draft) for draft in drafts]
-        return self._weights.remembered(keys, lambda asked: self._read([draft for _, draft in asked]))
+    def read(self, responses: Sequence[Response]) -> list[list[Judgement]]:
+        keys = [(self._adapter, response) for response in responses]
+        return self._weights.remembered(keys, lambda asked: self._read([response for _, response in asked]))
 
-    def _read(self, drafts: Sequence[Draft]) -> list[list[Judgement]]:
-        encoded = self._encode(drafts)
+    def _read(self, responses: Sequence[Response]) -> list[list[Judgement]]:
+        encoded = self._encode(responses)
         rows = self._weights.read([(prompt, [*chain(*pieces)]) for prompt, pieces in encoded], self._adapter)
         return [
             [
@@ -63,11 +63,11 @@ class Editor:
             for row, (_, pieces) in zip(rows, encoded, strict=True)
         ]
 
-    def first_tokens(self, drafts: Sequence[Draft], options: Sequence[Sequence[str]]) -> list[list[float]]:
-        """How likely each draft is to go on with the first token of each of its options. That needs no further pass."""
+    def first_tokens(self, responses: Sequence[Response], options: Sequence[Sequence[str]]) -> list[list[float]]:
+        """How likely each response is to go on with the first token of each of its options. That needs no further pass."""
         asked = [
             (context, ids[:1])
-            for context, own in zip(self._contexts(drafts), options, strict=True)
+            for context, own in zip(self._contexts(responses), options, strict=True)
             for ids in self._weights.encode(own)
         ]
         found = iter(self._weights.read(asked, self._adapter))
@@ -75,8 +75,8 @@ class Editor:
 
     def write(self, blanks: Sequence[Blank]) -> list[dict[str, float]]:
         """Fills for each blank, best first, with the log probability of writing them and then going on."""
-        contexts = self._contexts([blank.draft for blank in blanks])
-        searches = [_Search(*pair, self._weights) for pair in zip(blanks, contexts, strict=True)]
+        contexts = self._contexts([blank.response for blank in blanks])
+        searches = [_Beams(*pair, self._weights) for pair in zip(blanks, contexts, strict=True)]
         while beams := [(search, ids) for search in searches for ids in search.live]:
             rows = [[*search.context, *ids] for search, ids in beams]
             likeliest = self._weights.likeliest(rows, N_TOKENS, self._adapter)
@@ -87,17 +87,17 @@ class Editor:
                 search.prune()
         return [dict(sorted(search.fills.items(), key=lambda fill: -fill[1])) for search in searches]
 
-    def _contexts(self, drafts: Sequence[Draft]) -> list[list[int]]:
-        return [[*prompt, *chain(*pieces)] for prompt, pieces in self._encode(drafts)]
+    def _contexts(self, responses: Sequence[Response]) -> list[list[int]]:
+        return [[*prompt, *chain(*pieces)] for prompt, pieces in self._encode(responses)]
 
-    def _encode(self, drafts: Sequence[Draft]) -> list[tuple[list[int], list[list[int]]]]:
+    def _encode(self, responses: Sequence[Response]) -> list[tuple[list[int], list[list[int]]]]:
         """An overlong prompt loses its start, and the pieces of an overlong answer their ends."""
         weights, half = self._weights, self._weights.max_tokens // 2 - MAX_FILL_TOKENS
-        prompts = list(dict.fromkeys(draft.prompt for draft in drafts))
-        pieces = list(dict.fromkeys(piece for draft in drafts for piece in draft.pieces))
+        prompts = list(dict.fromkeys(response.prompt for response in responses))
+        pieces = list(dict.fromkeys(piece for response in responses for piece in response.pieces))
         starts = dict(zip(prompts, weights.encode([self._opening + p for p in prompts], is_start=True), strict=True))
         ids = dict(zip(pieces, weights.encode(pieces), strict=True))
-        return [(starts[prompt][-half:], _shortened([ids[piece] for piece in own], half)) for prompt, own in drafts]
+        return [(starts[prompt][-half:], _shortened([ids[piece] for piece in own], half)) for prompt, own in responses]
 
 
 def _shortened(pieces: list[list[int]], most: int) -> list[list[int]]:
@@ -106,7 +106,7 @@ def _shortened(pieces: list[list[int]], most: int) -> list[list[int]]:
     ]
 
 
-class _Search:
+class _Beams:
     def __init__(self, blank: Blank, context: list[int], weights: CausalLMWeights) -> None:
         self.blank, self.context, self._tokenizer = blank, context, weights.tokenizer
         self.end = weights.encode([blank.following])[0][:1]

@@ -7,7 +7,7 @@ from spacy_smerti import SmertiError
 from spacy_smerti.models.adapter_training import Lesson, Trainer
 from spacy_smerti.models.adapters import FILE, Adapter
 from spacy_smerti.models.causal_lm import CausalLM, Query
-from spacy_smerti.models.editor import Blank, Draft, Editor
+from spacy_smerti.models.editor import Blank, Editor, Response
 from spacy_smerti.models.int8 import Int8Linear, has_int8
 
 PROMPT = "the dog ran home : cat"
@@ -39,12 +39,12 @@ def editor(tiny_causal_lm, adapter_folder):
 
 
 def blank(may_be=bool, least=-30.0):
-    return Blank(Draft(PROMPT, ANSWER[:3]), " home", lambda words: len(words.split()) < 3, may_be, least, margin=0.0)
+    return Blank(Response(PROMPT, ANSWER[:3]), " home", lambda words: len(words.split()) < 3, may_be, least, margin=0.0)
 
 
 def test_it_writes_what_it_was_taught_and_marks_the_stale_word(editor):
     assert next(iter(editor.write([blank()])[0])) == " went"
-    right, stale = editor.read([Draft(PROMPT, (*ANSWER[:3], word, " home")) for word in (" went", " ran")])
+    right, stale = editor.read([Response(PROMPT, (*ANSWER[:3], word, " home")) for word in (" went", " ran")])
     assert right[3].log_prob > stale[3].log_prob + 1
     assert right[3].stale_odds < 0 < stale[3].stale_odds
 
@@ -61,7 +61,7 @@ def test_an_adapter_leaves_the_model_as_it_was_for_others(tiny_causal_lm, editor
     model.weights.forget()
     before = model.score([query])
     model.weights.forget()
-    (read,) = editor.read([Draft(PROMPT, ANSWER)])
+    (read,) = editor.read([Response(PROMPT, ANSWER)])
     assert model.score([query]) == before
     assert sum(each.log_prob for each in read) > before[0] + 5
 

@@ -98,7 +98,8 @@ def test_a_bad_rate_on_a_doc_is_refused_as_it_is_set(tiny_nlp):
 @pytest.mark.parametrize("block", ["encoder", "language_model", "model", "writer", "judge"])
 def test_a_model_that_cannot_be_loaded_is_an_error_not_a_status(tiny_config, tmp_path, block):
     nlp = spacy.blank("en")
-    nlp.add_pipe("smerti", config={**tiny_config, block: {"name": str(tmp_path)}, "entity": "soup"})
+    preset = "fast" if block in ("encoder", "language_model") else "default"
+    nlp.add_pipe("smerti", config={**tiny_config, block: {"name": str(tmp_path)}, "entity": "soup", "preset": preset})
     with pytest.raises(SmertiError, match=r"Can't load the model .* or a folder"):
         nlp(TEXT)
 

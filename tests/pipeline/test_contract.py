@@ -217,7 +217,7 @@ def test_the_pipelines_error_handler_is_honoured(exchanger):
 def test_an_excluded_model_is_neither_saved_nor_loaded(exchanger, tiny_config, tmp_path, medium, when):
     saving, loading = (["encoder"] if when == step else [] for step in ("saving", "loading"))
     source = exchanger(engine=None, preset="fast").get_pipe("smerti")
-    absent = {block: {"name": str(tmp_path)} for block in tiny_config}
+    absent = {block: {"name": str(tmp_path)} for block in tiny_config if block != "min_score"}
     pipe = exchanger(engine=None, preset="fast", **absent).get_pipe("smerti")
     if medium == "disk":
         source.to_disk(tmp_path / "saved", exclude=saving)

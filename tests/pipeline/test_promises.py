@@ -126,7 +126,7 @@ def test_a_text_of_5000_words_is_handled_whole(exchange):
 
 def test_a_word_longer_than_the_models_take_is_passed_over(exchange):
     text = f"The pizza {'😍' * 3000} had a thin crust {'x' * 3000}."
-    doc = exchange(text, "sushi", "pizza")
+    doc = exchange(text, "sushi", "pizza", min_score=0)
     assert doc._.exchange.status == "ok"
     assert doc._.replaced.startswith(f"The sushi {'😍' * 3000} had")
 

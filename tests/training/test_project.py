@@ -304,7 +304,7 @@ def test_a_tuned_editor_resumes_exactly_and_its_pipeline_needs_no_other_file(pro
     output = run_editor("train_editor")
     whole, step, calls = (output / "adapter/adapter.safetensors").read_bytes(), Trainer.step, iter(range(3))
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(Trainer, "step", lambda *given: step(*given) if next(calls, None) is not None else interrupt())
+        patch.setattr(Trainer, "step", lambda *given: step(*given) if next(calls, None) is not None else press_ctrl_c())
         (project / "project.lock").unlink()
         run_editor("train_editor")
     assert (output / "earlier/1/adapter/adapter.safetensors").read_bytes() == whole
@@ -318,6 +318,10 @@ def test_a_tuned_editor_resumes_exactly_and_its_pipeline_needs_no_other_file(pro
     nlp = spacy.load(output / "model-best")
     assert nlp.get_pipe("smerti").models["writer"].own_adapter.to_bytes() == whole
     assert "soup" in nlp(TEXT, component_cfg={"smerti": {"entity": "soup", "min_score": 0}})._.replaced.lower()
+
+
+def press_ctrl_c():
+    raise KeyboardInterrupt
 
 
 def test_the_shipped_adapter_is_no_start_for_another_model(run_editor, capsys):

@@ -14,7 +14,7 @@ from ...english.grammar.text import Text
 from ...english.words.lexicon import FUNCTION_WORDS, NEGATIONS, valence
 from ...english.words.readings import read_entity
 from ...english.words.strings import tidy
-from ...models.editor import Draft, Editor
+from ...models.editor import Editor, Response
 from ..passages import Passage, in_batches, passages, stretches
 from ..swaps.swapping import swap
 from .prompt import naming
@@ -72,17 +72,17 @@ class _Search:
 
 def _search(searches: Sequence[_Search], editor: Editor) -> None:
     firsts = [search.first_words() for search in searches]
-    found = editor.first_tokens([Draft(s.prompt) for s in searches], [[f" {w.text}" for w in own] for own in firsts])
+    found = editor.first_tokens([Response(s.prompt) for s in searches], [[f" {w.text}" for w in own] for own in firsts])
     waiting = [list(zip(*pair, strict=True)) for pair in zip(found, firsts, strict=True)]
     while due := [(s, own, span) for s, own in zip(searches, waiting, strict=True) for span in _take(s, own)]:
-        drafts = [Draft(search.prompt, (f" {tidy(span.text)}",)) for search, _, span in due]
+        responses = [Response(search.prompt, (f" {tidy(span.text)}",)) for search, _, span in due]
         longer = [search.longer(span) for search, _, span in due]
         endings = [
             [naming("")[1:], *([tidy(run.text[len(span.text) :])] if run else [])]
             for (*_, span), run in zip(due, longer, strict=True)
         ]
         for (search, own, span), run, (ended, *goes_on), (words,) in zip(
-            due, longer, editor.first_tokens(drafts, endings), editor.read(drafts), strict=True
+            due, longer, editor.first_tokens(responses, endings), editor.read(responses), strict=True
         ):
             search.named += [(round(words.log_prob + ended, 4), span)] * search.allows(span)
             own += [(words.log_prob + log_prob, run) for log_prob in goes_on if run]

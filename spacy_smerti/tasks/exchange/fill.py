@@ -20,7 +20,7 @@ from ..fitted import log_odds
 from ..passages import Passage, in_batches, passages
 from .constraints import may_replace
 from .draft import Draft, Fill, Gap
-from .reading import ReadWord, draft_of, editor_of, read_passages
+from .reading import ReadPiece, editor_of, read_passages, response_of
 from .variants import fill_variants
 
 # A gap is rewritten from this chance that it is stale. Further variants take any gap.
@@ -53,7 +53,7 @@ class EditorFills:
                 turns = [turn for each, own in zip(due, read, strict=True) if (turn := self._next(each, own.words))]
                 self._take_turns(turns, editor, models)
 
-    def _next(self, rewriting: "_Rewriting", words: Sequence[ReadWord]) -> "_Turn | None":
+    def _next(self, rewriting: "_Rewriting", words: Sequence[ReadPiece]) -> "_Turn | None":
         while rewriting.gaps:
             turn = _Turn(rewriting, rewriting.gaps.pop(0), words)
             if turn.chance_stale >= (0 if self.asks_judge or turn.is_variant else FILLED_FROM) and turn.own:
@@ -92,22 +92,22 @@ def _split(draft: Draft) -> list[_Rewriting]:
 class _Turn:
     """One gap, with the editor's reading of its passage."""
 
-    def __init__(self, rewriting: _Rewriting, gap: Gap, words: Sequence[ReadWord]) -> None:
+    def __init__(self, rewriting: _Rewriting, gap: Gap, words: Sequence[ReadPiece]) -> None:
         self.rewriting, self.gap, self.passage = rewriting, gap, rewriting.passage
         self.is_variant = rewriting.draft.noise is not None
-        start = sum(each.word.where[0] < gap.start for each in words)
-        end = sum(each.word.where[0] < gap.end for each in words)
-        self.own, self._following = words[start:end], words[min(end, len(words) - 1)].word.piece
+        start = sum(each.piece.where[0] < gap.start for each in words)
+        end = sum(each.piece.where[0] < gap.end for each in words)
+        self.own, self._following = words[start:end], words[min(end, len(words) - 1)].piece.shown
         self.chance_stale = max((each.chance_stale for each in self.own), default=0.0)
         self._changed = math.log(-math.expm1(min(-1e-4, sum(each.log_prob for each in self.own))))
         # The editor chooses "a" or "an" with the word, so it starts before that.
-        self._has_article = bool(start) and words[start - 1].word.piece.lower() in (" a", " an")
-        self._before = [each.word.piece for each in words[: start - self._has_article]]
-        self._space = " " * (self._has_article or any(each.word.piece[0] == " " for each in self.own[:1]))
+        self._has_article = bool(start) and words[start - 1].piece.shown.lower() in (" a", " an")
+        self._before = [each.piece.shown for each in words[: start - self._has_article]]
+        self._space = " " * (self._has_article or any(each.piece.shown[0] == " " for each in self.own[:1]))
 
     def blank(self, *, is_wide: bool) -> Blank:
-        draft, margin = draft_of(self.passage, self._before), WIDE_MARGIN if is_wide else MARGIN
-        return Blank(draft, self._following, self._may_begin, self._may_be, self._changed + LEAST_FILL, margin)
+        so_far, margin = response_of(self.passage, self._before), WIDE_MARGIN if is_wide else MARGIN
+        return Blank(so_far, self._following, self._may_begin, self._may_be, self._changed + LEAST_FILL, margin)
 
     def as_written(self, words: str) -> str:
         article = f"{indefinite_article(words)} " * self._has_article
@@ -165,8 +165,10 @@ def _add_guesses(turns: Sequence[_Turn], written: Sequence[dict[str, float]], ed
         for turn, own, (guesses,) in zip(turns, written, models["model"].guess(clozes), strict=True)
         for words in list(guesses)[:N_GUESSES]
     ]
-    drafts = [blank.draft._replace(pieces=(*blank.draft.pieces, words, blank.following)) for _, blank, words in trials]
-    for (own, blank, words), judgements in zip(trials, editor.read(drafts), strict=True):
+    responses = [
+        blank.response._replace(pieces=(*blank.response.pieces, words, blank.following)) for _, blank, words in trials
+    ]
+    for (own, blank, words), judgements in zip(trials, editor.read(responses), strict=True):
         if blank.may_begin(words):
             own.setdefault(words, round(sum(each.log_prob for each in judgements[-2:]), 4))
 

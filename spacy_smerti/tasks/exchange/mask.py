@@ -44,7 +44,7 @@ class EditorMasks:
         for request, own in zip(requests, parts, strict=True):
             readings = [next(read) for _ in own]
             has_place = request.so_far.is_named or any(reading.choice > HOPELESS for reading in readings)
-            chances = {each.word.where: each.chance_stale * has_place for r in readings for each in r.words}
+            chances = {each.piece.where: each.chance_stale * has_place for r in readings for each in r.words}
             free = {token.i: token for token in changeable_words(request)}
             ranked = sorted(free.values(), key=lambda token: -chances.get(offsets(token), 0.0))
             stale = [token for token in ranked if chances.get(offsets(token), 0.0) >= self.masked_from]

@@ -10,7 +10,7 @@ from ...core.edits import Offsets
 from ...english.words.strings import tidy
 from ...models.adapters import Adapter, read_adapter
 from ...models.causal_lm import CausalLM
-from ...models.editor import Draft, Editor, Judgement
+from ...models.editor import Editor, Judgement, Response
 from ..fitted import Features, chance, weigh
 from ..passages import MAX_RUN, Passage
 from .prompt import END, PIECE, WORKED_PAIRS, asking, naming
@@ -19,24 +19,24 @@ from .prompt import END, PIECE, WORKED_PAIRS, asking, naming
 FLOOR = -12.0
 
 
-class Word(NamedTuple):
+class Piece(NamedTuple):
     """A word or a mark of the edited passage."""
 
     # With its space, as the editor is shown it.
-    piece: str
+    shown: str
     # Its place in the input, or that of the edit that wrote it.
     where: Offsets
     # The kind of that edit, if any.
     kind: str | None
 
 
-class ReadWord(NamedTuple):
-    word: Word
+class ReadPiece(NamedTuple):
+    piece: Piece
     judgement: Judgement
 
     @property
     def is_word(self) -> bool:
-        return self.word.piece[-1].isalpha()
+        return self.piece.shown[-1].isalpha()
 
     @property
     def log_prob(self) -> float:
@@ -57,7 +57,7 @@ class ReadWord(NamedTuple):
 class ReadPassage(NamedTuple):
     # The log probability that the editor would have chosen the old entity itself.
     choice: float
-    words: list[ReadWord]
+    words: list[ReadPiece]
 
 
 @cache
@@ -71,10 +71,12 @@ def editor_of(model: CausalLM) -> Editor:
 
 def read_passages(passages: Sequence[Passage], editor: Editor) -> list[ReadPassage]:
     words = [words_of(passage) for passage in passages]
-    drafts = [draft_of(passage, [word.piece for word in own]) for passage, own in zip(passages, words, strict=True)]
+    responses = [
+        response_of(passage, [piece.shown for piece in own]) for passage, own in zip(passages, words, strict=True)
+    ]
     return [
-        ReadPassage(max(FLOOR, choice.log_prob), list(map(ReadWord, own, judgements)))
-        for own, (choice, *judgements) in zip(words, editor.read(drafts), strict=True)
+        ReadPassage(max(FLOOR, choice.log_prob), list(map(ReadPiece, own, judgements)))
+        for own, (choice, *judgements) in zip(words, editor.read(responses), strict=True)
     ]
 
 
@@ -82,21 +84,21 @@ def prompt_of(passage: Passage) -> str:
     return asking(passage.original.between().strip(), passage.new)
 
 
-def draft_of(passage: Passage, pieces: Sequence[str]) -> Draft:
-    return Draft(prompt_of(passage), (naming(passage.old), *pieces))
+def response_of(passage: Passage, pieces: Sequence[str]) -> Response:
+    return Response(prompt_of(passage), (naming(passage.old), *pieces))
 
 
-def words_of(passage: Passage) -> list[Word]:
+def words_of(passage: Passage) -> list[Piece]:
     """The last is the end of the line."""
     characters = list(_characters(passage))
-    edited, words = "".join(character for character, *_ in characters), list[Word]()
+    edited, words = "".join(character for character, *_ in characters), list[Piece]()
     for match in PIECE.finditer(edited):
         spelt = match[0].lstrip()
         own = characters[match.end() - len(spelt) : match.end()]
         spaced = tidy(match[0] + edited[match.end() : match.end() + 1])[0] == " " or not words
         kind = next((kind for *_, kind in own if kind), None)
-        words.append(Word(" " * spaced + spelt[:MAX_RUN], (own[0][1][0], own[-1][1][1]), kind))
-    return [*words, Word(END, (passage.span.end_char,) * 2, None)]
+        words.append(Piece(" " * spaced + spelt[:MAX_RUN], (own[0][1][0], own[-1][1][1]), kind))
+    return [*words, Piece(END, (passage.span.end_char,) * 2, None)]
 
 
 def _characters(passage: Passage) -> Iterator[tuple[str, Offsets, str | None]]:

@@ -39,8 +39,8 @@ def describe_results(results: Sequence[tuple[Request[Text], Candidate]], editor:
 
 def _describe(reading: ReadPassage) -> Features:
     """Each is the logarithm of one more than a surprise, so that a far-fetched result doesn't outweigh the rest."""
-    fills = [each for each in reading.words if each.word.kind == "fill"]
-    copied = [each for each in reading.words if each.word.kind != "fill"]
+    fills = [each for each in reading.words if each.piece.kind == "fill"]
+    copied = [each for each in reading.words if each.piece.kind != "fill"]
     surprises = {
         "stale": sum(-math.log(max(math.exp(FLOOR), 1 - each.chance_stale)) for each in copied if each.is_word),
         "not_copied": -sum(each.log_prob for each in copied),
