@@ -64,7 +64,7 @@ class Editor:
         ]
 
     def first_tokens(self, responses: Sequence[Response], options: Sequence[Sequence[str]]) -> list[list[float]]:
-        """How likely each response is to go on with the first token of each of its options. That needs no further pass."""
+        """How likely each response is to go on with the first token of each of its options. That needs no pass."""
         asked = [
             (context, ids[:1])
             for context, own in zip(self._contexts(responses), options, strict=True)

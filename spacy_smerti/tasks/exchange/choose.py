@@ -107,7 +107,8 @@ def _placings(request: Request[Text], span: Span) -> list[Candidate]:
 def _slots(text: Text, entity: str, span: Span) -> Iterator[tuple]:
     for find in (usual_choices, all_choices):
         if pairs := [pair for pair in find(text, entity) if offsets(span) in map(offsets, pair[0][:2])]:
-            yield from pairs
+            # An adjective goes before a noun only if it can't be one.
+            yield from [pair for pair in pairs if not pair[0].keeps_noun] or pairs
             return
     slot, reading = slot_at(text, span, read_entity(entity))
     yield from ((each, reading) for each in with_and_without_article(text, slot, reading))

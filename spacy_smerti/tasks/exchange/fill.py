@@ -121,10 +121,11 @@ class _Turn:
         if not words:
             # Only a word that another follows can go, with its space.
             return not self._has_article and self._following[-1].isalpha() and may_replace(gap.span, "")
-        returning = {stem(word) for word in passage.old.lower().split()} - set(map(stem, passage.new.lower().split()))
+        stems, old, new = ({*map(stem, each.lower().split())} for each in (words, passage.old, passage.new))
         is_spent = words.lower() in {gap.old.lower(), *map(str.lower, gap.spent)}
-        is_old = not returning.isdisjoint(map(stem, words.lower().split()))
-        return written[-1].isalpha() and not (is_spent or is_old) and may_replace(gap.span, words)
+        # The old entity doesn't come back, and the new one is no fill by itself.
+        is_echo = bool(stems & (old - new)) or stems == new
+        return written[-1].isalpha() and not (is_spent or is_echo) and may_replace(gap.span, words)
 
     def _words(self, written: str) -> str:
         """Without the article and the capitals that the place supplies."""

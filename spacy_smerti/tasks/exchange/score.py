@@ -33,7 +33,7 @@ def describe_results(results: Sequence[tuple[Request[Text], Candidate]], editor:
         choice = max((reading.choice for reading in readings), default=FLOOR)
         worst = min(map(_describe, readings), key=lambda features: weigh("keep", features), default={})
         # A user who names the words may mean others than the likeliest.
-        described.append({"named_choice" if candidate.is_named else "choice": -math.log1p(-choice), **worst})
+        described.append({"named_choice" if candidate.is_named else "choice": math.log1p(-choice), **worst})
     return described
 
 
