@@ -1,18 +1,21 @@
 """Ratings and emoticons follow the new sentiment by rule, whichever engine wrote the words."""
 
+from collections.abc import Sequence
+
 from ...core.candidates import Candidate, Request
-from ...core.edits import Ranges
+from ...core.edits import Edit, Ranges, splice
 from ...english.grammar.ratings import Rating, find_ratings
 from ...english.grammar.text import Text
 from ...models.attributes.mask_and_fill import MaskAndFill
 from ...models.attributes.protocol import AttributeModel
 
 
-def contrary_ratings(request: Request[Text], model: AttributeModel) -> list[Rating]:
-    """Those that go against the target, and may change."""
+def contrary_ratings(request: Request[Text], model: AttributeModel, edits: Sequence[Edit] = ()) -> list[Rating]:
+    """Those that go against the target, and may change, in the text with these edits."""
     polarity = model.markers.polarity(model.labels.index(request.goal)) if isinstance(model, MaskAndFill) else 0
-    ratings = (rating for rating in find_ratings(request.text.string) if rating.polarity * polarity < 0)
-    return [rating for rating in ratings if not request.text.fixed.overlaps(rating.start, rating.end)]
+    string, fixed = splice(request.text.string, edits), request.text.fixed.after(edits)
+    ratings = (rating for rating in find_ratings(string) if rating.polarity * polarity < 0)
+    return [rating for rating in ratings if not fixed.overlaps(rating.start, rating.end)]
 
 
 def rerated(request: Request[Text], model: AttributeModel, candidate: Candidate) -> Candidate:

@@ -1,12 +1,11 @@
 """Whether a clause's new wording flips its opinion, keeps its subject and reads well; and so a rewrite's score."""
 
-import copy
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....core.candidates import Candidate, Models, Request
-from ....core.edits import Edit, Ranges, edits_within, splice
+from ....core.edits import Edit, Ranges, edits_within
 from ....english.grammar.clauses import clause_opening, read_clause
 from ....english.grammar.cues import read_cues
 from ....english.grammar.text import Text
@@ -129,9 +128,7 @@ def _chance_all_right(flips: Sequence[Flip], opinions: Sequence[Opinion], chance
 
 def _chance_rated(request: Request[Text], candidate: Candidate, models: Models) -> float:
     """Whether a rating or an emoticon of the new text, in a clause or not, goes against the target."""
-    new = copy.copy(request.text)
-    new.string, new.fixed = splice(new.string, candidate.edits), new.fixed.after(candidate.edits)
-    return SPOILT if contrary_ratings(request._replace(text=new), models["model"]) else 1.0
+    return SPOILT if contrary_ratings(request, models["model"], candidate.edits) else 1.0
 
 
 def _by_clause(remarks: Sequence[Remark], edits: Sequence[Edit]) -> list[Flip]:
