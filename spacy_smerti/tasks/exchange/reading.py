@@ -43,21 +43,21 @@ class ReadPiece(NamedTuple):
         return max(FLOOR, self.judgement.log_prob)
 
     @property
-    def features(self) -> Features:
-        """The editor judges a word twice: by whether it would copy it, and by its head once it has read it."""
-        not_copied = math.log(-math.expm1(min(self.log_prob, -1e-4))) - self.log_prob
-        marked = self.judgement.stale_odds
-        return {"not_copied": not_copied, "marked": not_copied if marked is None else marked}
-
-    @property
     def chance_stale(self) -> float:
-        return chance(weigh("stale_word", self.features))
+        return chance(weigh("stale_word", describe_judgement(self.judgement)))
 
 
 class ReadPassage(NamedTuple):
     # The log probability that the editor would have chosen the old entity itself.
     choice: float
     words: list[ReadPiece]
+
+
+def describe_judgement(judgement: Judgement) -> Features:
+    """The editor judges a word twice: by whether it would copy it, and by its head once it has read it."""
+    log_prob = max(FLOOR, judgement.log_prob)
+    not_copied = math.log(-math.expm1(min(log_prob, -1e-4))) - log_prob
+    return {"not_copied": not_copied, "marked": not_copied if judgement.stale_odds is None else judgement.stale_odds}
 
 
 @cache

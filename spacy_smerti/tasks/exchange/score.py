@@ -8,7 +8,7 @@ from ...english.grammar.text import Text
 from ...models.editor import Editor
 from ..fitted import Features, chance, weigh
 from ..passages import passages
-from .reading import FLOOR, ReadPassage, editor_of, read_passages
+from .reading import FLOOR, ReadPassage, describe_judgement, editor_of, read_passages
 
 
 class EditorScore:
@@ -45,6 +45,6 @@ def _describe(reading: ReadPassage) -> Features:
         "stale": sum(-math.log(max(math.exp(FLOOR), 1 - each.chance_stale)) for each in copied if each.is_word),
         "not_copied": -sum(each.log_prob for each in copied),
         "fill": -sum(each.log_prob for each in fills),
-        "stale_fill": sum(chance(each.features["marked"]) for each in fills),
+        "stale_fill": sum(chance(describe_judgement(each.judgement)["marked"]) for each in fills),
     }
     return {"is_filled": float(bool(fills)), **{name: math.log1p(value) for name, value in surprises.items()}}

@@ -35,13 +35,13 @@ def lessons_of(pairs: Sequence[Pair]) -> list[Lesson]:
             for _, their_old, theirs in (change for group in changes for change in group)
             if their_old == old and set(theirs).isdisjoint(new)
         ]
-        lessons.append(Lesson(prompt, [naming(tidy(pair.old)), *_pieces(pair.replaced), END], 1, stale))
+        lessons.append(Lesson(prompt, [naming(tidy(pair.old)), *pieces_of(pair.replaced), END], 1, stale))
     return lessons
 
 
 def _changes(pair: Pair) -> Iterator[tuple[int, list[str], list[str]]]:
     """Where each starts in the result, the old pieces and the new."""
-    before, after = _pieces(pair.swapped), _pieces(pair.replaced)
+    before, after = pieces_of(pair.swapped), pieces_of(pair.replaced)
     for whole in differences(before, after):
         # "A" is wrong only because of the word after it.
         is_article = {piece.lower() for piece in before[whole.old.start :][:1]} <= {" a", " an"}
@@ -49,5 +49,5 @@ def _changes(pair: Pair) -> Iterator[tuple[int, list[str], list[str]]]:
             yield new.start, before[old.start : old.stop], after[new.start : new.stop]
 
 
-def _pieces(text: str) -> list[str]:
+def pieces_of(text: str) -> list[str]:
     return PIECE.findall(f" {tidy(text).strip()}")
