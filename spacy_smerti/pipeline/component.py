@@ -27,8 +27,9 @@ from ..core.targets import joined
 from ..models.devices import raise_if_device_failed
 from . import storage
 from .kinds import ResultKind
+from .migration import migrate
 from .parsing import parser_for, tag_and_parse
-from .plans import CAUSAL_BLOCKS, Plan, Planner, is_named
+from .plans import CAUSAL_BLOCKS, Plan, Planner
 from .saved_servers import distrust_server
 
 if TYPE_CHECKING:
@@ -254,18 +255,11 @@ class Component(Pipe):
 
     def _restore(self, saved: storage.Saved, exclude: Iterable[str]) -> Self:
         self.settings = saved.as_typed(self.settings)
-        if saved.holds_no_writer and self.settings.preset == "default":
-            self._migrate_to_fast()
+        migrate(self, saved.manifest)
         # Whether a causal LM is used may depend on the other models: a rewriter's labels decide it.
         for is_causal in (False, True):
             saved.load_into({k: v for k, v in self._stored(exclude).items() if (k in CAUSAL_BLOCKS) == is_causal})
         return self
-
-    def _migrate_to_fast(self) -> None:
-        """What format 1 called `default` is `fast` now. The config changes too, so that saving keeps that."""
-        if not any(is_named(self.models[name]) for name in CAUSAL_BLOCKS if name in self.models):
-            self.settings = replace(self.settings, preset="fast")
-            self.nlp.get_pipe_config(self.name)["preset"] = "fast"
 
 
 def _batches(docs: Iterable[Doc], size: int, most_tokens: int) -> Iterator[list[Doc]]:

@@ -58,7 +58,8 @@ class ExchangePlanner:
         is_scored = "fill" in self.steps and (bool(settings.min_score) or (has_writer and not self.engine))
         ours = SwapJudge(EditorScore(block)) if is_scored else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
-        engine = self.engine or preset.engine(self.steps, block if has_writer or is_scored else None)
+        doubts_block = "judge" if is_named(models["judge"]) else block
+        engine = self.engine or preset.engine(self.steps, doubts_block if has_writer or is_scored else None)
         defaults = {"writer": SMALL_LM, "judge": LARGE_LM if is_best and block == "writer" else SMALL_LM}
         return Plan(engine, judge, _with_causal_lms(models, defaults))
 

@@ -24,20 +24,18 @@ class Saved:
                 f"This component was saved in format {manifest['format']}, and this version reads up to {FORMAT}. "
                 "Upgrade spacy-smerti."
             )
-        self._manifest, self._folder = manifest, folder
-        # Format 2 marks a pipeline that it had read from format 1.
-        self.holds_no_writer: bool = manifest["format"] == 1 or manifest.get("predates_judge", False)
+        self.manifest, self._folder = manifest, folder
 
     def as_typed(self, settings: Settings) -> Settings:
         """spaCy doubles each "$" of a config string when it saves one, and doesn't undo that on loading."""
-        typed = self._manifest.get("as_typed", {})
+        typed = self.manifest.get("as_typed", {})
         return replace(
             settings, **{k: v for k, v in typed.items() if _undoubled(v) == _undoubled(getattr(settings, k))}
         )
 
     def load_into(self, models: dict[str, Any]) -> None:
         """A causal LM is never trained, so one that the config now names otherwise is not the one that was saved."""
-        places, sources = self._manifest["models"], self._manifest.get("sources", {})
+        places, sources = self.manifest["models"], self.manifest.get("sources", {})
         loaded: dict[tuple[type, str], Any] = {}
         for name, model in models.items():
             if name not in places or _undoubled(sources.get(name)) != _undoubled(getattr(model, "source", None)):
@@ -48,19 +46,19 @@ class Saved:
             elif name in sources and (twin := loaded.setdefault((type(model), places[name]), model)) is not model:
                 model.shims[0] = model.shim = twin.shim
             else:
-                model.from_bytes(self._manifest["data"][places[name]])
+                model.from_bytes(self.manifest["data"][places[name]])
 
     def _restore_marks(self, name: str, model: Any) -> None:
         """Format 2 doesn't say whether an infiller was trained, so it is taken to be."""
         if getattr(model, "is_stock", False):
-            model.is_stock = name in self._manifest.get("stock", ())
-        source = self._manifest.get("adapters", {}).get(name)
+            model.is_stock = name in self.manifest.get("stock", ())
+        source = self.manifest.get("adapters", {}).get(name)
         if source and _undoubled(source) == _undoubled(model.adapter_source):
             from ..models.adapters import adapter_from_bytes
 
             file = f"{name}{ADAPTER}"
             model.own_adapter = adapter_from_bytes(
-                (self._folder / file).read_bytes() if self._folder else self._manifest["data"][file]
+                (self._folder / file).read_bytes() if self._folder else self.manifest["data"][file]
             )
 
 
