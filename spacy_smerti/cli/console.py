@@ -20,6 +20,7 @@ LOW_SCORE_ADVICE = f"Such a result is likelier wrong than right, and --min-score
 
 # In a log file every redrawing of the bar stays, so there it is drawn less often.
 _SECONDS_BETWEEN_LOGGED_BARS = 30
+_STALE_WORDS_SHOWN = 10
 
 
 def say(message: str) -> None:
@@ -101,6 +102,10 @@ def say_summary(progress: Progress) -> None:
     for status, cells in [("no_entity", '"entity" or "swaps"'), ("no_target", '"target"')]:
         if count := progress.statuses[status]:
             say(f"Rows that ask for nothing ({status}): {count:,}. Fill in their {cells}.")
+    for fate, title in [("rewritten ", "rewritten"), ("left ", "masked and left")]:
+        words = [f"{key.removeprefix(fate)} ({n:,})" for key, n in progress.stale.most_common() if key.startswith(fate)]
+        if words:
+            say(f"Words most often {title}, which the glossary may lack: {', '.join(words[:_STALE_WORDS_SHOWN])}.")
     if declined := progress.scores["declined"]:
         say(
             f"Results that scored too low to be used (no_fit): {declined:,}. The column smerti_suggestion holds their "

@@ -12,6 +12,7 @@ from ..jobs.task import Task
 from ..jobs.task_kinds import EXCHANGING, REWRITING, TaskKind
 from .entity_list import read_entities
 from .files import add_file_options, refuse_file_options, run_file
+from .glossary_file import read_glossary
 from .one_text import run_text
 from .swap_flags import read_swap_flags
 from .writer_flags import add_writer_flags, read_server_flags
@@ -32,6 +33,7 @@ def add_commands(commands: Any) -> None:
         "--swap", action="append", default=[], metavar="OLD=NEW", help="swap exactly these words; repeat it for several"
     )
     add("--pronouns", action="append", default=[], metavar="NEW=she", help="a swap's pronouns: he, she, they or it")
+    add("--glossary", metavar="FILE", help='a table with "old" and "new": swap whichever of its terms a text has')
     add("--mask-rate", type=_number, metavar="R", help="the largest share of other words to rewrite (default: 0.4)")
     add("--similarity-threshold", type=_number, metavar="S", help="how related a word must be to be rewritten")
     presets = "default; best, with a larger model; fast, with a masked LM only; or paper, the published method"
@@ -99,6 +101,8 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
 
 def _settings(options: Namespace) -> dict[str, Any]:
     settings = {name: value for name in _SETTING_FLAGS if (value := getattr(options, name, None)) is not None}
+    if getattr(options, "glossary", None) is not None:
+        settings["glossary"] = read_glossary(options)
     given = {"words": options.protect_word, "ents": options.protect_ent, "spans": options.protect_span}
     protect = {key: values for key, values in given.items() if values}
     return settings | ({"protect": protect} if protect else {})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -21,6 +21,19 @@ MAX_VARIANTS = 100
 TRUSTED = 0.5
 
 
+class Glossary(dict[str, str]):
+    """Terms that have been checked, so that a long list is not checked again for each text."""
+
+    def add(self, old: Any, new: Any) -> None:
+        if not (isinstance(old, str) and isinstance(new, str) and old.strip() and new.strip()):
+            raise SmertiError(f"The glossary turns {old!r:.60} into {new!r:.60}. Give a word or a phrase for both.")
+        check_words("A term of the glossary", old)
+        check_words("A term of the glossary", new)
+        old, new = " ".join(old.split()), " ".join(new.split())
+        if self.setdefault(old, new) != new:
+            raise SmertiError(f"The glossary turns {old!r} into both {self[old]!r} and {new!r}. Leave one out.")
+
+
 @dataclass(frozen=True)
 class Settings:
     entity: str | None = None
@@ -34,6 +47,7 @@ class Settings:
     target: Target | None = None
     # None stands for TRUSTED where results are scored anyway, and asks for no score elsewhere.
     min_score: float | None = None
+    glossary: Mapping[str, str] | None = None
 
     @property
     def least_score(self) -> float:
@@ -42,6 +56,12 @@ class Settings:
     @property
     def named_words(self) -> str:
         return (self.instead_of or "").strip()
+
+    def updated(self, changes: Mapping[str, Any]) -> Settings:
+        """An entity, swaps and a glossary each set the others aside. Swaps travel on the result, not here."""
+        cleared: dict[str, Any] = {"glossary": None} if changes.get("entity") or changes.get("swaps") else {}
+        cleared |= {"entity": None} if changes.get("glossary") else {}
+        return replace(self, **cleared | {name: value for name, value in changes.items() if name != "swaps"})
 
     def __post_init__(self) -> None:
         for name in ("entity", "instead_of"):
@@ -57,6 +77,23 @@ class Settings:
             raise SmertiError(f"There is no preset {self.preset!r}. Choose one of: {', '.join(PRESETS)}.")
         if self.protect is not None:
             _check_protect(self.protect)
+        if not isinstance(self.glossary, Glossary | None):
+            object.__setattr__(self, "glossary", _read_glossary(self.glossary))
+        if self.glossary and self.entity:
+            raise SmertiError(f"There is both a glossary and the entity {self.entity!r}. Give one or the other.")
+
+
+def _read_glossary(given: Any) -> Glossary:
+    pairs = list(given.items()) if isinstance(given, Mapping) else given
+    is_list = isinstance(pairs, list | tuple) and pairs
+    if not is_list or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        raise SmertiError(
+            f'glossary is {given!r:.60}. Give a mapping of old terms to new, as in {{"flight": "train"}}.'
+        )
+    glossary = Glossary()
+    for old, new in pairs:
+        glossary.add(old, new)
+    return glossary
 
 
 def check_words(name: str, value: object) -> None:

@@ -51,6 +51,7 @@ class Done:
     notes: Counter[str] = field(default_factory=Counter)
     # How many results were "scored", are "low" and yet ok, were "declined" for their score, or "left out" as unchanged.
     scores: Counter[str] = field(default_factory=Counter)
+    stale: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
 
 
@@ -141,6 +142,7 @@ class Work:
             return
         is_low, is_declined = result.has_low_score and result.status == "ok", result.status == "no_fit"
         done.scores.update(scored=int(result.score is not None), low=int(is_low), declined=int(is_declined))
+        done.stale.update(result.stale if variant == 1 else ())
         # The rows' own swaps may be too many to count one by one.
         if result.cause and (self.layout.task.swaps or "instead_of" in self.layout.task.settings):
             done.notes[f"are not_found, as {result.cause}"] += 1

@@ -18,7 +18,9 @@ from .batches import Done
 from .task import VERSION_KEY
 
 # Raise it when the files change, or how batches are cut.
-CHECKPOINT_FORMAT = 2
+CHECKPOINT_FORMAT = 3
+# Only the commonest are counted on, since the record is written after every batch.
+MAX_STALE_WORDS = 2_000
 _OWN_FILES = {"rows", "review", "state.json", "state.new", "whole", "lock"}
 
 
@@ -29,12 +31,14 @@ class Progress:
     statuses: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
     scores: Counter[str] = field(default_factory=Counter)
+    stale: Counter[str] = field(default_factory=Counter)
 
     def add(self, done: Done) -> None:
         self.rows, self.input_digest = done.last_row, done.input_digest
         self.statuses.update(done.statuses)
         self.notes.update(done.notes)
         self.scores.update(done.scores)
+        self.stale = Counter(dict((self.stale + done.stale).most_common(MAX_STALE_WORDS)))
 
 
 def partial_folder(output: Path) -> Path:
@@ -109,7 +113,7 @@ class JobCheckpoint:
             rows_size, review_size = state["sizes"]
             if self.rows_path.stat().st_size < rows_size or self.review_path.stat().st_size < review_size:
                 raise ValueError("rows are missing")
-            counts = [Counter(state[name]) for name in ("statuses", "notes", "scores")]
+            counts = [Counter(state[name]) for name in ("statuses", "notes", "scores", "stale")]
             self.progress = Progress(state["rows"], state["input_digest"], *counts)
         except SmertiError:
             raise

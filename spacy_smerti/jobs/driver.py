@@ -13,7 +13,8 @@ from ..core.alignment.gold import GOLD_KEY
 from ..core.categories import NamedCategories
 from ..core.edits import Ranges
 from ..core.errors import SmertiError
-from ..core.results import Result
+from ..core.results import Exchange, Result
+from ..english.words.lexicon import FUNCTION_WORDS
 from ..files.docbins import pack_doc, unpack_doc
 from ..models.devices import raise_if_device_failed
 from ..pipeline.component import Component
@@ -54,7 +55,10 @@ class Driver:
         self._extensions = {setting: extension for extension, setting in first.kind.requests.items()}
         # The only goals that a rewriter knows. An exchange has none, and takes any.
         self.attributes = getattr(first, "attributes", ())
-        self._has_own_goal = any(getattr(pipe.settings, kind.goal) for pipe in pipes.values())
+        self._has_glossary = bool(settings.get("glossary") or first.settings.glossary)
+        self._has_own_goal = self._has_glossary or any(getattr(pipe.settings, kind.goal) for pipe in pipes.values())
+        if settings.get("glossary") and "glossary" not in first.setting_names:
+            raise SmertiError(f"{name} takes no glossary. Use a pipeline with smerti, or with none of our components.")
 
     def __call__(self, orders: Sequence[Order]) -> list[list[Outcome]]:
         """The variants for each order, best first."""
@@ -115,6 +119,8 @@ class Driver:
         outcome = outcome._replace(
             goal=result.goal, score=result.score, suggestion=result.suggestion, cause=getattr(result, "cause", "")
         )
+        if self._has_glossary:
+            outcome = outcome._replace(stale=_stale_words(result))
         if not self._keep_docs:
             return outcome
         # What the pipeline predicted must not pass for the user's own labels.
@@ -151,6 +157,15 @@ class Driver:
             for key, group in source.spans.items():
                 doc.spans[key] = [_moved(span, doc) for span in group if len(span)]
         return docs
+
+
+def _stale_words(result: Exchange) -> list[str]:
+    """The words that were rewritten, or masked and left, each after which of the two."""
+    fills = [edit[:2] for edit in result.edits or result.suggested_edits if edit.kind == "fill"]
+    rewritten = Ranges(fills)
+    places = {"rewritten": fills, "left": [gap for gap in result.gaps if not rewritten.overlaps(*gap)]}
+    words = ((fate, result.doc.text[start:end].lower().split()) for fate in places for start, end in places[fate])
+    return [f"{fate} {' '.join(own)}" for fate, own in words if not FUNCTION_WORDS.issuperset(own)]
 
 
 def _moved(span: Span, doc: Doc) -> Span:

@@ -14,6 +14,7 @@ from spacy.language import Language
 from tqdm import tqdm
 
 from ..core.errors import SmertiError
+from ..core.settings import Settings
 from ..core.swaps import read_swaps, refuse_entity
 from ..files.rows import Row, with_text
 from ..files.writers import Encoded, OutputRow, Writer
@@ -38,6 +39,7 @@ def replace(
     entity: Goals = None,
     *,
     swaps: Any = None,
+    glossary: Mapping[str, str] | None = None,
     nlp: Pipeline = None,
     text_field: str = "text",
     prefix: str = "",
@@ -47,10 +49,15 @@ def replace(
     """Put `entity`, or each of several, in every text, and give the rows that `smerti replace` would write.
 
     `data` is a string, a mapping, an iterable of either, a pandas `DataFrame`, or a Hugging Face `Dataset` or a batch
-    of one. `settings` are the component's, such as `preset` and `min_score`.
+    of one. A `glossary` maps old terms to new, in place of an entity.
+    `settings` are the component's, such as `preset` and `min_score`.
     """
     goals, named = _goals("entity", entity), read_swaps(swaps) if swaps else ()
     refuse_entity({**settings, "swaps": named, "entity": next(iter(goals), None)})
+    if glossary is not None:
+        settings["glossary"] = Settings(glossary=glossary).glossary
+    # Checks the arguments before the pipeline loads.
+    Task(EXCHANGING, goals, {name: settings[name] for name in settings.keys() & vars(Settings())}, swaps=named)
     with _ready(nlp, EXCHANGING, settings) as ready:
         return _run(_InMemory(EXCHANGING, goals, settings, swaps=named, nlp=ready), data, text_field, prefix, progress)
 

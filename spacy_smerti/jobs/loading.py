@@ -77,7 +77,7 @@ def check_pipes(nlp: Language, kind: TaskKind, *, needs_goal: bool) -> None:
         raise SmertiError(f"The pipeline has {', '.join(pipes)} but not {missing}. Add what is missing.")
     if kind == REWRITING:
         only_rewriter(nlp)
-    if needs_goal and not any(getattr(pipe.settings, kind.goal) for pipe in pipes.values()):
+    if needs_goal and not any(getattr(pipe.settings, kind.goal) or pipe.settings.glossary for pipe in pipes.values()):
         raise SmertiError(kind.no_goal)
 
 

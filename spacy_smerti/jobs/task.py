@@ -52,11 +52,18 @@ class Task:
     keep_unchanged: bool = False
 
     def __post_init__(self) -> None:
-        Settings(**self.settings)
+        if Settings(**self.settings).glossary and (self.goals or self.swaps or self.settings.get("instead_of")):
+            raise SmertiError(
+                "A glossary says what to replace, and with what. Give no entity, instead_of or swaps too."
+            )
         if self.writer is not None and not self.writer.strip():
             raise SmertiError("--writer is empty. Give the hub name or the folder of a causal LM.")
         for goal in self.goals:
             Settings(**{self.kind.goal: goal})  # type: ignore[arg-type]
+
+    @property
+    def has_glossary(self) -> bool:
+        return bool(self.settings.get("glossary"))
 
     @property
     def orders_per_row(self) -> int:
@@ -87,8 +94,8 @@ class Task:
         flags = dict(self.settings)
         if self.goals:
             flags |= {self.kind.goal: self.goals[0], "swaps": None}
-        if self.swaps:
-            flags |= {"swaps": self.swaps, "entity": None, "instead_of": None}
+        if self.swaps or self.has_glossary:
+            flags |= {"swaps": self.swaps or None, "entity": None, "instead_of": None}
         own = {name: flags[name] if name in flags else self._read(row, name) for name in self.kind.row_settings}
         Settings(**{name: value for name, value in own.items() if value is not None and name != "swaps"})
         if own.get("swaps") is not None:
@@ -97,7 +104,7 @@ class Task:
         return [Order(row.text, own | {self.kind.goal: goal}) for goal in self.goals or [own[self.kind.goal]]]
 
     def has_goal(self, order: Order) -> bool:
-        return order.settings[self.kind.goal] is not None or bool(order.settings.get("swaps"))
+        return order.settings[self.kind.goal] is not None or bool(order.settings.get("swaps")) or self.has_glossary
 
     def check_cats(self, row: Row) -> None:
         """Refuse a `Doc` whose categories couldn't follow its rewrite."""

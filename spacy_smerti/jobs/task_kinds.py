@@ -42,6 +42,8 @@ class Outcome(NamedTuple):
     suggestion: str | None = None
     # With the status "not_found", which swap failed and why.
     cause: str = ""
+    # With a glossary, the words that it may lack, as "rewritten WORDS" or "left WORDS".
+    stale: Sequence[str] = ()
 
     @property
     def label(self) -> str | None:

@@ -5,7 +5,6 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -144,13 +143,11 @@ class Component(Pipe):
         for name in overrides.keys() - set(self.setting_names):
             hint = "".join(f" Did you mean {close!r}?" for close in get_close_matches(name, self.setting_names, 1))
             raise SmertiError(f"{self.name} has no setting {name!r}.{hint} It takes: {', '.join(self.setting_names)}.")
-        return replace(self.settings, **overrides)
+        return self.settings.updated(overrides)
 
     def _settings_for(self, doc: Doc, settings: Settings) -> Settings:
         own = requested_settings(doc, self.kind.requests)
-        # Swaps travel on the result, from step to step.
-        own.pop("swaps", None)
-        return replace(settings, **own) if own else settings
+        return settings.updated(own) if own else settings
 
     def _start_or_handle(self, doc: Doc, settings: Settings) -> Result:
         """A bad request is raised, unless the user has set a handler."""
@@ -173,7 +170,7 @@ class Component(Pipe):
         extension, setting = next(iter(self.kind.requests.items()))
         goal = " ".join((joined(getattr(self._settings_for(doc, settings), setting)) or "").split())
         swaps = read_swaps(requested_settings(doc, self.kind.requests).get("swaps", ()))
-        if not goal and not swaps:
+        if not (goal or swaps or settings.glossary):
             self._warn_once(
                 f"{self.name} was given no {self.kind.goal_name}, so the text is unchanged. "
                 f'Set doc._.{extension}, or add the pipe with config={{"{setting}": ...}}.'
@@ -207,7 +204,16 @@ class Component(Pipe):
         getattr(self, "error_handler", _log_error)(self.name, self, [doc], error)
 
     def _finish(self, starts: Sequence[Result], settings: Settings, plan: Plan) -> list[Result]:
-        return self._answer(starts, self._read([start.doc for start in starts], settings.protect), settings, plan)
+        texts = self._read([start.doc for start in starts], settings.protect)
+        if not settings.glossary:
+            return self._answer(starts, texts, settings, plan)
+        from ..tasks.swaps.glossary import with_terms
+
+        pairs: list[tuple[Any, Text]] = list(zip(starts, texts, strict=True))
+        pairs = [(start if start.goal else with_terms(start, text, settings.glossary), text) for start, text in pairs]
+        live = [pair for pair in pairs if pair[0].status == "ok"]
+        answers = iter(self._answer([s for s, _ in live], [t for _, t in live], settings, plan) if live else ())
+        return [next(answers) if start.status == "ok" else start for start, _ in pairs]
 
     def _answer(self, starts: Sequence[Result], texts: Sequence["Text"], settings: Settings, plan: Plan) -> list[Any]:
         from ..tasks.ranking import Variant, select

@@ -6,6 +6,7 @@ from ..core.settings import Settings
 from ..models.architectures import STOCK_MASKED_LM
 
 Protect = dict[str, list[str]] | None
+Terms = dict[str, str] | list[list[str]] | None
 
 ENCODER = {"@architectures": "spacy-smerti.SentenceEncoder.v1", "name": "sentence-transformers/all-MiniLM-L6-v2"}
 MASKED_LM = {"@architectures": "spacy-smerti.MaskedLM.v1", "name": STOCK_MASKED_LM}

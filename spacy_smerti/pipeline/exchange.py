@@ -1,12 +1,14 @@
 """The factories of an exchange: its three steps, and `smerti`, which takes them all."""
 
+import re
 from typing import Any
 
 from spacy.language import Language
 from thinc.api import Model
 
+from ..core.errors import SmertiError
 from .component import Component
-from .defaults import CAUSAL_LM, ENCODER, MASKED_LM, Protect, default_settings
+from .defaults import CAUSAL_LM, ENCODER, MASKED_LM, Protect, Terms, default_settings
 from .infilling import SCORE_WEIGHTS, Infilling
 from .kinds import EXCHANGE, LATER_STEP
 from .plans import ExchangePlanner, reader_of
@@ -20,9 +22,17 @@ _SHARED = {
     "writer": CAUSAL_LM,
     "judge": CAUSAL_LM,
 }
-_CHOOSING = {**default_settings("entity"), "language_model": MASKED_LM}
+_CHOOSING = {**default_settings("entity", "glossary"), "language_model": MASKED_LM}
 _MASKING = default_settings("mask_rate", "similarity_threshold")
 _FILLING = {**default_settings("n_variants", "seed", "min_score"), "model": MASKED_LM}
+# What a config file would read as its own syntax, in a key.
+_CONFIG_SYNTAX = re.compile(r"[=:\r\n]|^\s*[#;\[*]")
+
+
+def _savable(glossary: Terms) -> Terms:
+    for old in filter(_CONFIG_SYNTAX.search, glossary if isinstance(glossary, dict) else ()):
+        raise SmertiError(f"A config can't hold the key {old!r}. Give the glossary as a list of [old, new] pairs.")
+    return glossary
 
 
 @Language.factory("entity_replacer", default_config=_SHARED | _CHOOSING, assigns=ASSIGNS)
@@ -35,11 +45,12 @@ def make_entity_replacer(
     encoder: Model,
     language_model: Model,
     entity: str | None,
+    glossary: Terms,
     preset: str,
     protect: Protect,
 ) -> Component:
     models = {"encoder": encoder, "language_model": language_model, "writer": writer, "judge": reader_of(judge)}
-    settings = {"entity": entity, "preset": preset, "protect": protect}
+    settings = {"entity": entity, "glossary": _savable(glossary), "preset": preset, "protect": protect}
     return Component(nlp, name, EXCHANGE, ExchangePlanner(("choose",), engine), models, settings)
 
 
@@ -105,6 +116,7 @@ def make_smerti(
     model: Model,
     language_model: Model,
     entity: str | None,
+    glossary: Terms,
     mask_rate: float,
     similarity_threshold: float | None,
     preset: str,
@@ -122,6 +134,7 @@ def make_smerti(
     }
     settings = {
         "entity": entity,
+        "glossary": _savable(glossary),
         "mask_rate": mask_rate,
         "similarity_threshold": similarity_threshold,
         "preset": preset,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...core.candidates import Candidate, Engine, Models, Request
 from ...core.swaps import Swap
 from ...english.grammar.text import Text
+from .glossary import swap_terms
 from .settling import settled
 from .swapping import swap_named
 
@@ -19,10 +20,15 @@ class NamedSwaps:
         others = [request for request, swaps in zip(requests, named, strict=True) if not swaps]
         chosen = iter(self.unnamed.propose(others, models) if others else ())
         candidates = [
-            swap_named(request.text, swaps) if swaps else next(chosen)[0]
+            _swapped(request, swaps) if swaps else next(chosen)[0]
             for request, swaps in zip(requests, named, strict=True)
         ]
         return [[each] for each in settled(requests, candidates, models[self.block] if self.block else None)]
+
+
+def _swapped(request: Request[Text], swaps: Sequence[Swap]) -> Candidate:
+    glossary = request.settings.glossary
+    return swap_terms(request.text, glossary) if glossary else swap_named(request.text, swaps)
 
 
 def _named(request: Request[Text]) -> Sequence[Swap]:
