@@ -1,16 +1,21 @@
 """The options that any command has for files, long jobs and workers, and running a job from them."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import IO
 
 from ..core.errors import SmertiError
 from ..files.formats import FORMATS, format_from_name
 from ..files.reader import STANDARD_STREAM
-from ..jobs.paths import is_finished
+from ..jobs.paths import is_finished, is_stream
 from ..jobs.runner import Executor, Job, in_this_process, run_job
 from ..jobs.task import Task
 from .console import progress_bar, say, say_summary
+
+# Gives a job its final task. It may load a model, so it waits until the flags and files have been checked.
+Prepare = Callable[[Job, Namespace], Task]
 
 # Each worker holds its own copy of the models, so more than this on one machine is a slip of the finger.
 MAX_LOCAL_WORKERS = 256
@@ -48,7 +53,7 @@ def refuse_file_options(options: Namespace) -> None:
             raise SmertiError(f"--{name.replace('_', '-')} is for files. Drop it, or give --input in place of TEXT.")
 
 
-def run_file(task: Task, options: Namespace, results: IO[bytes]) -> None:
+def run_file(task: Task, options: Namespace, results: IO[bytes], prepare: Prepare | None = None) -> None:
     for name in ("input", "output", "text_field", "ray"):
         if getattr(options, name) == "":
             raise SmertiError(f"--{name.replace('_', '-')} is empty. Give it a value.")
@@ -66,14 +71,20 @@ def run_file(task: Task, options: Namespace, results: IO[bytes]) -> None:
         html=options.html,
         resume=options.resume,
     )
-    run_with_progress(job, options, results)
+    run_with_progress(job, options, results, prepare)
 
 
-def run_with_progress(job: Job, options: Namespace, results: IO[bytes]) -> None:
+def run_with_progress(job: Job, options: Namespace, results: IO[bytes], prepare: Prepare | None = None) -> None:
     executor = _executor(options)
     if job.resume and is_finished(job.input, job.output, job.html):
         say(f"{job.output} is finished, so there is nothing to resume. To write it anew, drop --resume.")
         return
+    if prepare:
+        job.check()
+        if not is_stream(job.input):
+            with job.open_input() as reader:
+                job.open_writer(reader)
+        job = replace(job, task=prepare(job, options))
     with progress_bar() as report:
         progress = run_job(job, executor, report, results)
     say_summary(progress)

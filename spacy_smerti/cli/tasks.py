@@ -94,9 +94,14 @@ def _run(options: Namespace, results: IO[bytes]) -> None:
     task = replace(task, keep_unchanged=options.keep_unchanged)
     if options.kind == EXCHANGING:
         task = replace(task, swaps=read_swap_flags(options, goals))
-    elif options.input or not options.pipeline:
-        task = replace(task, cats=options.cat).with_labels()
-    (run_text if options.input is None else run_file)(task, options, results)
+    else:
+        task = replace(task, cats=options.cat)
+        task = task if options.pipeline else task.with_labels()
+    if options.input is None:
+        run_text(task, options, results)
+    else:
+        asks_pipeline = options.kind == REWRITING and options.pipeline
+        run_file(task, options, results, (lambda job, _: job.task.with_labels()) if asks_pipeline else None)
 
 
 def _settings(options: Namespace) -> dict[str, Any]:

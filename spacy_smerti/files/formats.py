@@ -12,8 +12,9 @@ from .decoding import Line, TextSource
 from .delimited import find_delimiter
 from .tables import HEADER_SEARCH_ROWS
 
-FORMATS = ("text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "spacy")
+FORMATS = ("text", "csv", "tsv", "json", "jsonl", "xlsx", "parquet", "spacy", "conll")
 _SUFFIXES = {**{f".{name}": name for name in FORMATS}, ".txt": "text", ".tab": "tsv", ".ndjson": "jsonl"}
+_SUFFIXES |= dict.fromkeys((".iob", ".iob2", ".bio"), "conll")
 _READABLE_MAGIC = {b"PK\x03\x04": "xlsx", b"\x78\x9c": "spacy", b"PAR1\x15": "parquet"}
 _UNREADABLE_MAGIC = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
@@ -30,7 +31,7 @@ _UNREADABLE_MAGIC = {
 }
 # These would pass for plain text, with a row for each line.
 _UNREADABLE_SUFFIXES = {
-    **dict.fromkeys((".conll", ".conllu", ".iob"), "a CoNLL file"),
+    ".conllu": "a CoNLL-U treebank",
     **dict.fromkeys((".html", ".htm"), "a web page"),
     ".xml": "an XML file",
 }

@@ -6,6 +6,7 @@ from itertools import islice
 
 from ..core.errors import SmertiError
 from .rows import ROW_TOO_LONG, Row, plain_name
+from .token_tags import TOKENS
 
 _FIX = (
     'Save it as a list of objects such as [{"text": "..."}], or one object a line; '
@@ -29,6 +30,8 @@ def _shape(row: Row, text_fields: Sequence[str]) -> str | None:
         return "rows that are lists, with no names for their values"
     if row.problem == ROW_TOO_LONG and re.search(r'":\s*[\[{]', row.raw or ""):
         return "all its rows inside one object"
+    if TOKENS in text_fields and TOKENS in row.fields:
+        return None
     wanted = set(map(plain_name, text_fields))
     if texts := [value for key, value in row.fields.items() if plain_name(key) in wanted]:
         return "one object of whole columns" if isinstance(texts[0], dict | list) else None

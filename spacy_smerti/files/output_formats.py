@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..core.errors import SmertiError
 from .writers import DelimitedWriter, JsonLinesWriter, JsonWriter, TextWriter, Writer
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ def make_writer(
     formula_guard: bool = True,
     source: "ParquetTable | None" = None,
 ) -> Writer:
+    if format == "conll":
+        raise SmertiError("Only augment writes CoNLL, which can't mark a tag as unknown. Write .spacy to keep labels.")
     if format == "parquet":
         from .parquet_writer import ParquetWriter
 

@@ -40,7 +40,7 @@ class ParquetWriter(TableWriter):
     def encode(self, record: OutputRow, is_first: bool) -> Encoded:
         # As in any table, the edits are JSON.
         added = {key: to_text(value) if isinstance(value, list) else value for key, value in record.added.items()}
-        values = added if self._is_copying else record.row.fields | added
+        values = (record.changed if self._is_copying else record.row.fields) | added
         times = {key: type(value).__name__ for key, value in values.items() if type(value) in _TIMES.values()}
         return Encoded(json.dumps([record.row.line, values, times], default=to_text).encode() + b"\n")
 

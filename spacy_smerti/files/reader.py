@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from ..core.errors import SmertiError
+from .conll import read_conll
 from .decoding import GZIP_MAGIC, TextSource, unpack
 from .delimited import DelimitedTable
 from .docbins import parse_docs, read_docs, rows_from_docs
@@ -20,6 +21,7 @@ from .json_rows import read_json
 from .json_shapes import refuse_other_shapes
 from .rows import Row, with_text
 from .tables import Header
+from .token_tags import with_doc
 
 if TYPE_CHECKING:
     from spacy.vocab import Vocab
@@ -93,6 +95,8 @@ class RowReader:
         source = TextSource(self.name, head, stream, encoding)
         refuse_binary(source)
         self.format = format or text_format(source, named, self.text_fields)
+        if self.format == "conll":
+            return map(with_doc, read_conll(source))
         if self.format in ("json", "jsonl"):
             return refuse_other_shapes(self.name, read_json(source, text_field), self.text_fields)
         if self.format == "text" or not source.head.strip():

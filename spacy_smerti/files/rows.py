@@ -52,6 +52,7 @@ class Row:
     doc: Doc | None = None
     # The cells of a job's CSV that had the formula guard, as they stood. `fields` has them without it.
     guarded: dict[str, str] = field(default_factory=dict)
+    conll_lines: tuple[str, ...] = ()
 
     def get(self, name: str) -> Any:
         """The value under `name`, in any letter case or spacing; `None` if it is missing or blank."""

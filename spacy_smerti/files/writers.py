@@ -27,6 +27,8 @@ class OutputRow(NamedTuple):
     text: str
     # A DocBin of one Doc.
     doc: bytes | None = None
+    # The input's columns that get new values, which `row` has too.
+    changed: dict[str, Any] = {}  # noqa: RUF012
 
 
 class Encoded(NamedTuple):

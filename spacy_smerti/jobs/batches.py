@@ -111,7 +111,7 @@ class Work:
             for _ in item.orders:
                 for variant, result in enumerate(next(answers), 1):
                     self._add(done, item, self._fitted(done, item, result), variant)
-            if not self.writer.has_columns:
+            if task.is_line_for_line and not self.writer.has_columns:
                 self._pad(done, item, task.orders_per_row * task.variants_per_order - (done.statuses.total() - before))
         return done
 
@@ -150,12 +150,13 @@ class Work:
             done.statuses[result.status] += 1
             done.scores["left out"] += 1
             return
-        if not self.writer.has_columns and result.status != "ok":
+        if self.layout.task.is_line_for_line and not self.writer.has_columns and result.status != "ok":
             # Plain text has no status to tell an unchanged text from a result by.
             item, result = item._replace(row=Row(item.row.line)), result._replace(text="", edits=())
         added = self.layout.added(result, item.row, item.number, variant, item.problem)
         is_first = item.number == 1 and not done.statuses
-        data, note = self.writer.encode(OutputRow(item.row, added, result.text, result.doc), is_first)
+        record = self.layout.task.written(OutputRow(item.row, added, result.text, result.doc), self.writer)
+        data, note = self.writer.encode(record, is_first)
         done.output += data
         done.statuses[result.status] += 1
         if note:

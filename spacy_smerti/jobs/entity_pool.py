@@ -3,7 +3,7 @@
 import logging
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,24 +89,34 @@ def _categories(gold: Doc) -> tuple[str, ...]:
     return tuple(sorted(name for name, score in gold.cats.items() if score >= IN_CATEGORY))
 
 
-def make_pool(corpus: str | Path, entities_file: str | Path | None, pipeline: str | None) -> EntityPool:
+def make_pool(
+    corpus: str | Path,
+    entities_file: str | Path | None,
+    pipeline: str | None,
+    golds: Iterable[Doc] | None = None,
+    labels: Sequence[str] = (),
+) -> EntityPool:
+    """`golds` are the corpus's `Doc`s, unless it is a .spacy file. With `labels`, only those are replaced."""
+    pool = None if entities_file is None else EntityPool(_read_entries(entities_file), by_category=False)
     check_language(pipeline)
     entries = (
         (Replacement(" ".join(site.span.text.split())), site.labels, _categories(gold))
-        for gold in read_docs(corpus)
+        for gold in (read_docs(corpus) if golds is None else golds)
         for site in find_sites(gold)
     )
     own = EntityPool(entries, by_category=True)
     if not own.labels:
-        raise SmertiError(f"{corpus} has no labelled entity or span to replace. Set doc.ents or doc.spans in its Docs.")
-    if entities_file is None:
-        return own
-    pool = EntityPool(_read_entries(entities_file), by_category=False)
+        fix = "Give a --pipeline that finds some." if labels else "Label some, or pass --label to have them found."
+        raise SmertiError(f"{corpus} has no labelled entity or span to replace. {fix}")
     fix = f"The labels of {corpus} are: {', '.join(sorted(own.labels))}."
-    if pool.labels.isdisjoint(own.labels):
+    if absent := set(labels) - own.labels:
+        raise SmertiError(f"No entity has the label {min(absent)!r}. {fix}")
+    pool = pool or own
+    if pool.labels.isdisjoint(labels or own.labels):
         raise SmertiError(f"{entities_file} has no entity with a label of the corpus. {fix}")
     if unknown := pool.labels - own.labels:
         logger.warning("The entities labelled %s are not used. %s", " or ".join(sorted(unknown)), fix)
+    pool.groups = {key: group for key, group in pool.groups.items() if not labels or set(key[0]) & set(labels)}
     return pool
 
 

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -49,6 +48,30 @@ class Job:
     formula_guard: bool = True
     html: str | None = None
     resume: bool = False
+    reader: Callable[..., RowReader] = RowReader
+    writer: Callable[..., Writer] = make_writer
+
+    def open_input(self) -> RowReader:
+        return self.reader(
+            self.input,
+            text_fields=[self.text_field],
+            format=self.input_format,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            # So that each line of the output answers the same line of the input.
+            keep_blank_lines=output_format(self.output, self.output_format, "text") == "text",
+        )
+
+    def open_writer(self, reader: RowReader) -> Writer:
+        format = output_format(self.output, self.output_format, reader.format)
+        return self.writer(format, reader.format, reader.text_fields, self.formula_guard, reader.parquet)
+
+    def check(self) -> None:
+        """What can be told of its files with no task."""
+        check_paths([self.input], self.output, self.html)
+        if self.resume and is_stream(self.output):
+            raise SmertiError("Standard output, a pipe or a device can't be resumed. Give --output a file.")
+        output_format(self.output, self.output_format, "text")
 
 
 def in_this_process(work: Work, batches: Iterable[Batch]) -> Generator[Done, None, None]:
@@ -56,27 +79,15 @@ def in_this_process(work: Work, batches: Iterable[Batch]) -> Generator[Done, Non
 
 
 def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[bytes]) -> Progress:
-    check_paths([job.input], job.output, job.html)
-    if job.resume and is_stream(job.output):
-        raise SmertiError("Standard output, a pipe or a device can't be resumed. Give --output a file.")
+    job.check()
     layout = Layout(job.task, job.prefix)
-    open_input = partial(
-        RowReader,
-        job.input,
-        text_fields=[job.text_field],
-        format=job.input_format,
-        encoding=job.encoding,
-        sheet=job.sheet,
-        # So that each line of the output answers the same line of the input.
-        keep_blank_lines=output_format(job.output, job.output_format, "text") == "text",
-    )
     fix = "" if is_stream(job.output) else " Once that is put right, run the same command with --resume."
     watch = InputWatch(job.input, fix or " Run the command again.")
     try:
         with ExitStack() as stack:
-            reader = stack.enter_context(open_input())
+            reader = stack.enter_context(job.open_input())
             format = output_format(job.output, job.output_format, reader.format)
-            writer = make_writer(format, reader.format, reader.text_fields, job.formula_guard, reader.parquet)
+            writer = job.open_writer(reader)
             rows: Iterator[Row] = iter(reader)
             if is_stream(job.input):
                 start = list(islice(rows, BATCH_ORDERS))
@@ -84,7 +95,7 @@ def run_job(job: Job, executor: Executor, report: Reporter, standard_output: IO[
                 rows = chain(start, rows)
             else:
                 seen = survey(reader, rows, layout, writer, is_whole=True)
-                rows = iter(stack.enter_context(open_input()))
+                rows = iter(stack.enter_context(job.open_input()))
             page = _page(job, writer, {format, reader.format} <= {"csv", "tsv"})
             output = _open_output(stack, job, format, writer, page, standard_output)
             batches = watch.over(make_batches(rows, seen.layout, writer))
@@ -112,7 +123,7 @@ def output_format(output: str, named: str | None, input_format: str) -> str:
     if format := named or format_from_name(output):
         return format
     if is_stream(output):
-        return "jsonl" if input_format in ("xlsx", "parquet", "spacy") else input_format
+        return "jsonl" if input_format in ("xlsx", "parquet", "spacy", "conll") else input_format
     raise SmertiError(
         f"The name {output} doesn't tell a format. End it in .txt, .csv, .tsv, .json, .jsonl, .xlsx, .parquet "
         f"or .spacy, or give --output-format one of: {', '.join(FORMATS)}."

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..core.categories import NamedCategories, values_of
 from ..core.errors import SmertiError
@@ -17,6 +17,7 @@ from ..core.settings import Settings
 from ..core.swaps import Swap, plain_swaps, read_swaps, refuse_entity
 from ..core.targets import Attributes
 from ..files import Row, parse_number
+from ..files.writers import OutputRow, Writer
 from .labels import DEFAULT_ATTRIBUTES, cats_toward, find_target, read_target
 from .task_kinds import REWRITING, Order, TaskKind
 
@@ -50,6 +51,8 @@ class Task:
     # For .spacy output: the categories that flags named, and whether rows with no new text are written.
     cats: NamedCategories = ()
     keep_unchanged: bool = False
+    # Whether line n of plain text output answers row n.
+    is_line_for_line: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         if Settings(**self.settings).glossary and (self.goals or self.swaps or self.settings.get("instead_of")):
@@ -105,6 +108,9 @@ class Task:
 
     def has_goal(self, order: Order) -> bool:
         return order.settings[self.kind.goal] is not None or bool(order.settings.get("swaps")) or self.has_glossary
+
+    def written(self, record: OutputRow, writer: Writer) -> OutputRow:
+        return record
 
     def check_cats(self, row: Row) -> None:
         """Refuse a `Doc` whose categories couldn't follow its rewrite."""

@@ -149,4 +149,4 @@ def test_bad_files_are_explained(augment, smerti, tmp_path):
     assert "an input of this job" in augment(output="in.spacy").err
     assert "can't be a pipe" in smerti("-", "out.spacy").err
     (tmp_path / "in.csv").write_text("text\nHello\n")
-    assert "not a .spacy file" in smerti("in.csv", "out.spacy").err
+    assert "there are no labels" in smerti("in.csv", "out.spacy").err

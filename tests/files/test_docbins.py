@@ -34,7 +34,7 @@ def test_a_shard_is_opened_only_when_its_turn_comes(tmp_path):
         next(docs)
 
 
-@pytest.mark.parametrize(("name", "kind"), [("train.conll", "a CoNLL file"), ("train.csv", "a csv file")])
+@pytest.mark.parametrize(("name", "kind"), [("train.conll", "a conll file"), ("train.csv", "a csv file")])
 def test_a_file_of_another_kind_is_named(tmp_path, name, kind):
     (tmp_path / name).write_text("Ann B-PER\n")
     with pytest.raises(SmertiError, match=kind):

@@ -153,7 +153,7 @@ def test_standard_input_is_told_by_its_content(monkeypatch, name):
         ("in.xlsx", zipped("[Content_Types].xml")[:-30], "not a readable xlsx"),
         ("in.csv", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "image/png"),
         ("in.feather", b"ARROW1\0\0", "is an Arrow or Feather file"),
-        ("in.conll", "Ann B-PER\nleft O\n", "is a CoNLL file"),
+        ("in.conllu", "1 Ann Ann PROPN\n", "is a CoNLL-U treebank"),
         ("in.parquet", CSV, "not a readable Parquet"),
         ("in.xlsx", CSV, "not a readable xlsx"),
         ("in.spacy", CSV, "not a .spacy file"),

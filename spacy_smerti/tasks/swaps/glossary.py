@@ -17,7 +17,7 @@ from ...core.swaps import MAX_SWAPS, Swap
 from ...core.tokens import ARTICLES, POSSESSIVES, span_at
 from ...english.grammar.mentions import is_capitalised, is_part, occurrences
 from ...english.grammar.text import Text
-from ...english.words.inflection import inflect
+from ...english.words.inflection import inflect, is_seldom_counted
 from ...english.words.lexicon import FUNCTION_WORDS, look_up
 from ...english.words.readings import Kind, Reading, read_entity
 from ...english.words.word_forms import lemminflect
@@ -89,7 +89,7 @@ def _find(text: Text, glossary: Mapping[str, str]) -> tuple[list[tuple[Swap, str
 def _has_sense(text: Text, span: Span, term: Term) -> bool:
     word = span[0] if "verb" in term.kinds else span[-1]
     tags = look_up(word.lower_).tags
-    if is_part(text, span):
+    if is_part(text, span) and "-" not in term.words:
         return False
     if len(span) == 1 and (tags or word.lower_ in FUNCTION_WORDS):
         if term.old.islower() and is_capitalised(text, word) and text.is_name(word):
@@ -133,10 +133,14 @@ def _terms(old: str, new: str) -> list[Term]:
     if new_noun and reading.kind == "noun":
         if (one := _singular(reading)) and (new_one := _singular(new_noun)):
             forms[one] = _with_head(new_noun, new_one)
-        elif len(forms) > 1 and not new_noun.is_plural and (new_noun.needs_determiner or not old.islower()):
-            # A swap puts its words as typed in the place of what looks like a name: "iPhones", "Mornings".
+        elif len(forms) > 1 and _is_counted(new_noun, is_name=not old.islower()):
+            # A swap puts its words as typed in the place of what looks like a name: "iPhones", "weekends".
             forms[list(forms)[1]] = _with_head(new_noun, inflect(new_noun.head, "NNS"))
     return [Term(_with_head(reading, head), name, own, kinds) for head, own in forms.items()]
+
+
+def _is_counted(noun: Reading, *, is_name: bool) -> bool:
+    return not noun.is_plural and (is_name or (noun.takes_plural and not is_seldom_counted(noun.head.lower())))
 
 
 def _with_head(reading: Reading, head: str) -> str:

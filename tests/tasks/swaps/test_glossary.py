@@ -18,7 +18,8 @@ def moved(tiny_nlp):
 @pytest.mark.parametrize(
     ("text", "glossary", "expected"),
     [
-        ("My flight left an airport.", TRAINS, "My train left a station."),
+        ("Two flights left an airport.", TRAINS, "Two trains left a station."),
+        ("We flew home.", TRAINS, "We rode home."),
         ("Flights are late, and so was our flight.", TRAINS, "Trains are late, and so was our train."),
         ("We flew there, and she flies back.", TRAINS, "We rode there, and she rides back."),
         ("The flight attendants liked the flight.", TRAINS, "The conductors liked the train."),
@@ -32,7 +33,9 @@ def moved(tiny_nlp):
         ("I ate an apple at Apple.", {"apple": "pear"}, "I ate a pear at Apple."),
         ("I ate an apple at Apple.", {"Apple": "Google"}, "I ate an apple at Google."),
         ("we left paris", {"Paris": "Rome"}, "we left Rome"),
-        ("Mornings are cold.", {"morning": "evening"}, "Evenings are cold."),
+        ("I work on weekends.", {"weekend": "weekday"}, "I work on weekdays."),
+        ("do i pay for carry-ons", {"carry-on": "backpack"}, "do i pay for backpacks"),
+        ("An in-flight meal on my flight.", TRAINS, "An in-flight meal on my train."),
         ("My bags are lost.", {"bag": "luggage"}, "My luggage is lost."),
         ("I sold two iPhones.", {"iPhone": "Pixel"}, "I sold two Pixels."),
         ("This is the cheapest one.", {"cheap": "fast"}, "This is the fastest one."),
