@@ -28,6 +28,7 @@ setup(
         "py3langid>=0.4,<1",
         "babel>=2.14,<3",
         "countryinfo>=1,<2",
+        "faker>=40,<41",
         "nameparser>=3,<4",
         "better-profanity>=0.7,<1",
         "filelock>=3.12",

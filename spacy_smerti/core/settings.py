@@ -48,6 +48,7 @@ class Settings:
     # None stands for TRUSTED where results are scored anyway, and asks for no score elsewhere.
     min_score: float | None = None
     glossary: Mapping[str, str] | None = None
+    keep_names: bool = False
 
     @property
     def least_score(self) -> float:
@@ -73,6 +74,8 @@ class Settings:
             check_number("similarity_threshold", self.similarity_threshold, Real, -1, 1)
         check_number("n_variants", self.n_variants, Integral, 1, MAX_VARIANTS)
         check_number("seed", self.seed, Integral, 0, 2**63 - 1)
+        if not isinstance(self.keep_names, bool):
+            raise SmertiError(f"keep_names is {self.keep_names!r}. Give True or False.")
         if self.preset not in PRESETS:
             raise SmertiError(f"There is no preset {self.preset!r}. Choose one of: {', '.join(PRESETS)}.")
         if self.protect is not None:

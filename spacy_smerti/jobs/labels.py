@@ -7,10 +7,11 @@ from ..core.categories import SENTIMENTS, NamedCategories, turned_cats, untold, 
 from ..core.errors import SmertiError
 from ..core.targets import Attributes, find_values, joined
 from ..files.rows import Row, is_missing, parse_label
+from ..tasks.gender import GENDER_TARGETS
 from ..tasks.tense import TENSES
 
 # Those of the default rewriter, so that a wrong target is refused before anything loads.
-DEFAULT_ATTRIBUTES = (SENTIMENTS, TENSES)
+DEFAULT_ATTRIBUTES = (SENTIMENTS, TENSES, GENDER_TARGETS)
 # As JSON or Python writes one.
 _QUOTED = r"""(["'])([^"']*)\1"""
 _LIST_IN_CELL = re.compile(r"""\[\s*(?:(?:"[^"']*"|'[^"']*')\s*(?:,\s*)?)*\]""")

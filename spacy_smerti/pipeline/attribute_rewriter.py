@@ -9,10 +9,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
+from ..core.candidates import Engine
 from ..core.edits import Edit, compose, splice
 from ..core.results import Rewrite
 from ..core.settings import Settings
 from ..core.targets import Target, find_values
+from ..tasks.gender import GENDER_TARGETS
 from ..tasks.tense import TENSES
 from .classifying import SCORE_WEIGHTS, Classifying
 from .defaults import CAUSAL_LM, MASK_AND_FILL, Protect, default_settings
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 
 # The place of the model's attribute in `AttributeRewriter.attributes`.
 LEARNT = 0
-# After these the next attribute has its round.
+# After these from the model, the other attributes have their rounds.
 _GOING_ON = ("ok", "no_fit", "already_target")
 
 
@@ -43,8 +45,9 @@ class AttributeRewriter(TrainableComponent):
 
     @property
     def attributes(self) -> tuple[tuple[str, ...], ...]:
-        """The values of each attribute that it knows: the model's, and tense unless the model has learnt that."""
-        return (self.labels,) if any(label.casefold() in TENSES for label in self.labels) else (self.labels, TENSES)
+        """The values of each attribute that it knows: the model's, and tense and gender unless the model has those."""
+        learnt = {label.casefold() for label in self.labels}
+        return (self.labels, *(values for values in (TENSES, GENDER_TARGETS) if learnt.isdisjoint(values)))
 
     @property
     def target(self) -> Target | None:
@@ -69,17 +72,23 @@ class AttributeRewriter(TrainableComponent):
 
     def _finish(self, starts: Sequence[Any], settings: Settings, plan: Plan) -> list[Any]:
         """Each attribute has its round, on the text so far. The model's is first, as it may write in any tense."""
-        from ..tasks.tense.tense_engine import TenseEngine, TenseJudge
+        from ..tasks.certainty import CertaintyJudge
+        from ..tasks.gender.gender_engine import GenderEngine
+        from ..tasks.tense.tense_engine import TenseEngine
 
+        rules: dict[tuple[str, ...], Engine] = {TENSES: TenseEngine(), GENDER_TARGETS: GenderEngine()}
+        plans = [plan, *(Plan(rules[labels], CertaintyJudge(), plan.models) for labels in self.attributes[1:])]
         values = [find_values(start.goal, self.attributes) for start in starts]
         results = [replace(start, status="already_target") for start in starts]
-        for attribute, own_plan in enumerate([plan, Plan(TenseEngine(), TenseJudge(), plan.models)]):
-            due = [n for n, own in enumerate(values) if attribute in own and results[n].status in _GOING_ON]
+        for attribute, own_plan in enumerate(plans):
+            due = [n for n, own in enumerate(values) if attribute in own]
             asked = [replace(starts[n], target=values[n][attribute]) for n in due]
             texts = self._read_results([results[n] for n in due], settings)
             for n, step in zip(due, self._answer(asked, texts, settings, own_plan) if due else (), strict=True):
                 step = replace(step, target=starts[n].target)
                 results[n] = step if attribute == LEARNT else _followed_by(results[n], step, settings)
+                if attribute == LEARNT and step.status not in _GOING_ON:
+                    values[n] = {}
         return results
 
     def _read_results(self, results: Sequence[Rewrite], settings: Settings) -> list["Text"]:
@@ -105,8 +114,8 @@ def _followed_by(so_far: Rewrite, step: Rewrite, settings: Settings) -> Rewrite:
     """One result for two rounds, of which the second worked on the first one's text."""
     first, second = _best_edits(so_far), _best_edits(step)
     if not second:
-        # A text with no verb to change keeps its new sentiment.
-        return so_far if first else step
+        # A text with no verb or person to change keeps its new sentiment.
+        return so_far if first or so_far.status == "not_turned" else step
     is_scored = so_far.score is not None if first else settings.preset != "fast" or settings.min_score
     score = math.prod(each.score for each in (so_far, step) if each.score is not None) if is_scored else None
     edits = compose(so_far.doc.text, first, second)
@@ -118,7 +127,7 @@ def _followed_by(so_far: Rewrite, step: Rewrite, settings: Settings) -> Rewrite:
 @Language.factory(
     "attribute_rewriter",
     default_config={
-        **default_settings("target", "protect", "preset", "min_score"),
+        **default_settings("target", "protect", "preset", "min_score", "keep_names"),
         "engine": None,
         "model": MASK_AND_FILL,
         "writer": CAUSAL_LM,
@@ -135,11 +144,12 @@ def make_attribute_rewriter(
     protect: Protect,
     preset: str,
     min_score: float | None,
+    keep_names: bool,
     engine: Any,
     writer: Model,
     judge: Any,
 ) -> AttributeRewriter:
     models = {"model": model, "writer": writer, "judge": reader_of(judge)}
-    settings = {"target": target, "protect": protect, "preset": preset, "min_score": min_score}
+    settings = {"target": target, "protect": protect, "preset": preset, "min_score": min_score, "keep_names": keep_names}
     plan = RewritePlanner(engine, judge)
     return AttributeRewriter(nlp, name, REWRITE, plan, models, settings, objective=Classifying())

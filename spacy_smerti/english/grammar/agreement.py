@@ -10,6 +10,7 @@ from ..words.inflection import inflect
 from ..words.lexicon import look_up
 from .slots import Slot, phrase_start
 from .text import Text
+from .verb_forms import stands_for_has
 
 _PLURAL_DETERMINERS = {
     "this": "these",
@@ -72,7 +73,9 @@ def _finite_verbs(text: Text, subject: Token, last: Token) -> Iterator[Token]:
         and any(word.dep_ in _SUBJECTS and word.lower_ in ("that", "which", "who") for word in clause.lefts)
     ]
     after_there = subject.dep_ == "attr" and any(word.dep_ == "expl" for word in subject.head.children)
-    if after_there or (subject.dep_ in _SUBJECTS and not subject.conjuncts):
+    # "He or she" is one subject.
+    is_alone = all(word.pos_ == "PRON" and subject.i < word.i <= last.i for word in subject.conjuncts)
+    if after_there or (subject.dep_ in _SUBJECTS and is_alone):
         clauses.append(subject.head)
     for clause in clauses:
         sharing = [
@@ -88,7 +91,7 @@ def _finite_verbs(text: Text, subject: Token, last: Token) -> Iterator[Token]:
 def _verb_form(verb: Token, plural: bool, *, after_pronoun: bool) -> str | None:
     lower = verb.lower_
     if lower[0] in "'’":
-        has = verb.dep_ == "aux" and verb.head.tag_ == "VBN"
+        has = stands_for_has(verb)
         if not plural:
             return f"{lower[0]}s" if lower[1:] in ("re", "ve") else None
         if lower[1:] != "s":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from spacy.tokens import Token
+from spacy.tokens import Span, Token
 
 from ...core.candidates import Doubt
 from ...core.edits import Edit
@@ -13,7 +13,7 @@ from ..words.people import gender_of, is_person, nouns
 from ..words.readings import likeliest_kind
 from .agreement import agree_verbs
 from .doubts import doubt_between
-from .text import Text
+from .text import MARKUP_TAG, Text
 
 # Subject, object, possessive, standing possessive, reflexive.
 FORMS = {
@@ -64,23 +64,34 @@ def agree_pronouns(text: Text, noun: Token, new: tuple[str, ...]) -> Iterator[Ed
             yield from turned(text, token, target)
 
 
-def turned(text: Text, pronoun: Token, target: str) -> list[Edit]:
-    """Its own edit first, then those of its verbs."""
-    current, role = FAMILY[pronoun.lower_], _role(text, pronoun)
-    if current == target:
+def turned(text: Text, pronoun: Token, target: str, pair: Span | None = None) -> list[Edit]:
+    """Its own edit first, then those of its verbs. With the `pair` that it is in, one pronoun replaces the two."""
+    current, words = FAMILY[pronoun.lower_], pair or text.doc[pronoun.i : pronoun.i + 1]
+    if current == target and not pair:
         return []
+    # "His" and "him" tell what "her" doesn't.
+    role = role_of(text, next((word for word in words if word.lower_ != "her"), pronoun))
     has_verbs = role == SUBJECT and "they" in (current, target)
     return [
-        _form(text, pronoun, target, role),
-        *(agree_verbs(text, pronoun, plural=target == "they") if has_verbs else ()),
+        text.edit(words, like(FORMS[target][role], words[0].text)),
+        *(agree_verbs(text, words.root, plural=target == "they", last=words[-1]) if has_verbs else ()),
     ]
+
+
+def pair_at(text: Text, pronoun: Token) -> Span | None:
+    """The "he or she" or "his/her" that a pronoun is in."""
+    for start in (pronoun.i, pronoun.i - 2):
+        words = text.lower[start : start + 3] if start >= 0 else []
+        if len(words) == 3 and words[1] in ("or", "/") and {FAMILY.get(word) for word in words[::2]} == {"he", "she"}:
+            return text.doc[start : start + 3]
+    return None
 
 
 def doubt_of_form(text: Text, pronoun: Token, target: str) -> Doubt | None:
     """ "Her" before a word may own it or not: "made her cry", "gave her flowers"."""
     if pronoun.lower_ != "her" or target == "she" or not pronoun.i or _owns_nothing(text, pronoun):
         return None
-    role = _role(text, pronoun)
+    role = role_of(text, pronoun)
     if role == POSSESSIVE and text.kind(pronoun.nbor(-1)) != "verb":
         return None
     taken, other = (_form(text, pronoun, target, each) for each in (role, OBJECT + POSSESSIVE - role))
@@ -118,7 +129,7 @@ def _is_empty_it(token: Token) -> bool:
     )
 
 
-def _role(text: Text, token: Token) -> int:
+def role_of(text: Text, token: Token) -> int:
     if token.lower_ == "it":
         return SUBJECT if token.dep_ in SUBJECTS else OBJECT
     if token.lower_ in ("his", "its"):
@@ -130,11 +141,12 @@ def _role(text: Text, token: Token) -> int:
 
 def _owns_nothing(text: Text, token: Token) -> bool:
     """Whether what follows can't begin the rest of a noun phrase."""
-    word = next((word for word in text.doc[token.i + 1 : token.i + 3] if not word.is_space), None)
-    if word is None or (word.is_punct and (word.whitespace_ or not token.whitespace_)):
+    if (pair := pair_at(text, token)) and pair[0] == token:
+        return _owns_nothing(text, pair[-1])
+    following = text.doc[token.i + 1 : token.i + 5]
+    word = next((word for word in following if not word.is_space and word.tag_ != MARKUP_TAG), None)
+    if word is None or (word.is_punct and (word.whitespace_ or not word.nbor(-1).whitespace_)):
         return True
-    if text.lower[token.i : token.i + 3] in (["his", "or", "her"], ["her", "or", "his"]):
-        return _owns_nothing(text, token.nbor(2))
     if word.tag_ == "RB" and not text.is_hyphenated(word):
         # "His very own car", but "it is his too".
         return not any(text.kind(each) in ("adjective", "verb", "noun") for each in text.doc[word.i + 1 : word.i + 2])

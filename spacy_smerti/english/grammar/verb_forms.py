@@ -10,6 +10,7 @@ _MODALS = {"can": "could", "could": "can", "will": "would", "would": "will", "'l
 _CLITICS = {"m": "be", "re": "be", "ai": "be", "ve": "have", "d": "have"}
 _PERSON_OF_BE = {"were": "plural", "are": "plural", "re": "plural", "is": "third", "s": "third"}
 _PLURAL_PRONOUNS = ("we", "you", "they", "these", "those", "both", "many")
+_NEVER_PASSIVE = ("been", "got", "had", "become", "come", "arrived", "died", "happened", "lived", "tried")
 SUBJECTS = ("nsubj", "nsubjpass", "expl")
 
 
@@ -49,9 +50,18 @@ def bare(verb: Token) -> str:
     return verb.lower_.lstrip("'’")
 
 
+def stands_for_has(clitic: Token) -> bool:
+    """The parser takes most for a passive's "is", but a passive has no object: "she's lost her phone"."""
+    verb = next((word for word in clitic.doc[clitic.i + 1 : clitic.i + 5] if word.pos_ not in ("ADV", "PART")), None)
+    if verb is None or "VBN" not in look_up(verb.lower_).tags or verb.tag_ in ("NN", "JJ"):
+        return False
+    has_object = any(word.dep_ in ("dobj", "dative") for word in verb.rights)
+    return has_object or verb.lower_ in _NEVER_PASSIVE or clitic.dep_ == "aux"
+
+
 def lemma_of(verb: Token, tag: str) -> str | None:
     if bare(verb) == "s":
-        return "have" if verb.dep_ == "aux" and verb.head.tag_ == "VBN" else "be"
+        return "have" if stands_for_has(verb) else "be"
     return _CLITICS.get(bare(verb)) or look_up(verb.lower_).tags.get(tag) or look_up(verb.lower_).tags.get("VB")
 
 

@@ -9,21 +9,30 @@ from typing import NamedTuple
 import nameparser
 
 from .inflection import inflect
-from .lexicon import CACHED_WORDS, look_up
+from .lexicon import CACHED_WORDS, frequency, look_up
 
 GENDERS = ("he", "she", "they")
-# A word for each of those, which WordNet doesn't link. Where a word is in two rows, the first counts. Model-written.
-_ROWS = """man woman person, boy girl child, gentleman lady person, guy woman person, lad lass child,
+SEXES = ("male", "female")
+# A word for each gender, which WordNet doesn't link, or "-". Where a word is in two rows, the first counts.
+# Model-written.
+_TITLES = "mr ms mx, mr mrs mx, mr miss mx, mister miss mx, sir dame mx, lord lady mx"
+_NOUNS = """man woman person, boy girl child, gentleman lady person, guy woman person, guy gal person, lad lass child,
     male female person, husband wife spouse, boyfriend girlfriend partner, fiancé fiancée partner, groom bride partner,
-    widower widow survivor, father mother parent, dad mom parent, dad mum parent, daddy mommy parent,
-    son daughter child, brother sister sibling, uncle aunt relative, nephew niece relative, grandpa grandma grandparent,
-    king queen monarch, prince princess royal, emperor empress monarch, duke duchess noble, monk nun monastic,
-    waiter waitress server, landlord landlady owner, actor actress actor, host hostess host, hero heroine hero,
-    headmaster headmistress head, mr ms mx, mr mrs mx, mr miss mx, sir dame mx, sir madam mx, lord lady mx"""
-_COUNTERPARTS = [row.split() for row in _ROWS.split(",")]
+    bridegroom bride partner, groomsman bridesmaid attendant, widower widow survivor, househusband housewife homemaker,
+    father mother parent, dad mom parent, dad mum parent, daddy mommy parent, papa mama parent, son daughter child,
+    brother sister sibling, uncle aunt relative, uncle auntie relative, nephew niece relative,
+    grandpa grandma grandparent, granddad granny grandparent, patriarch matriarch elder, king queen monarch,
+    prince princess royal, emperor empress monarch, tsar tsarina monarch, duke duchess noble, count countess noble,
+    earl countess noble, baron baroness noble, viscount viscountess noble, marquess marchioness noble, lord lady noble,
+    sir madam -, sir ma'am -, monk nun monastic, abbot abbess superior, waiter waitress server, manservant maid servant,
+    landlord landlady owner, hero heroine hero, master mistress master, headmaster headmistress head,
+    policeman policewoman police_officer, fireman firewoman firefighter, postman postwoman mail_carrier"""
+_TITLE_ROWS, _NOUN_ROWS = ([row.split() for row in rows.split(",")] for rows in (_TITLES, _NOUNS))
 # These are said of anyone, though they have a female form.
-_UNMARKED = ("actor", "host", "hero", "landlord")
-_PREFIXES = ("", "grand", "step", "god", "school", "ex-")
+_UNMARKED = ("hero", "landlord", "master")
+# Without a capital, these seldom mean a person.
+_ONLY_TITLES = ("count", "miss")
+_PREFIXES = ("", "grand", "step", "god", "school", "arch", "ex-")
 
 
 class Name(NamedTuple):
@@ -52,12 +61,15 @@ def _listed() -> dict[str, list[str]]:
 def singular(noun: str) -> str:
     lower = noun.lower().rstrip(".")
     tags = look_up(lower).tags
-    return tags.get("NNS", lower) if tags else lower.removesuffix("s") if lower[:-1] in nouns("person") else lower
+    if tags:
+        return tags.get("NNS", lower)
+    forms = (lower.removesuffix("s"), lower.removesuffix("es"), re.sub("men$", "man", lower))
+    return next((form for form in forms if form != lower and (form in nouns("person") or _row(form))), lower)
 
 
 def is_person(noun: str) -> bool:
     word = singular(noun)
-    return word in nouns("person") or word in ("people", "someone", "somebody") or _row(word) is not None
+    return word in nouns("person") or word in ("people", "someone", "somebody") or bool(gender_of(word))
 
 
 def is_group(word: str) -> bool:
@@ -66,15 +78,31 @@ def is_group(word: str) -> bool:
 
 
 @lru_cache(CACHED_WORDS)
-def _row(word: str) -> list[str] | None:
+def _row(word: str, is_title: bool = False) -> list[str] | None:
     word, law, _ = word.partition("-in-law")
     for prefix in _PREFIXES:
-        for row in _COUNTERPARTS:
-            if word.startswith(prefix) and word[len(prefix) :] in row[:2]:
+        for row in _TITLE_ROWS + _NOUN_ROWS if is_title else _NOUN_ROWS + _TITLE_ROWS:
+            if word.startswith(prefix) and word[len(prefix) :] in row[:2] and (not prefix or _is_in_use(word)):
                 return [prefix + each + law for each in row]
-    stem = re.sub("(wo)?man$", "", word)
-    has_both = stem != word and f"{stem}woman" in nouns("person")
-    return [stem + each + law for each in _COUNTERPARTS[0]] if has_both else None
+    return _derived_row(word)
+
+
+def _derived_row(word: str) -> list[str] | None:
+    """For "chairman" and "cowgirl", and for "poetess", whose other form is anyone's."""
+    for row in _NOUN_ROWS[:2]:
+        stem = re.sub(f"({row[1]}|{row[0]})$", "", word)
+        his, hers, theirs = (stem + each for each in row)
+        is_listed = hers in nouns("person") or his in nouns("male") or (his in nouns("person") and _is_in_use(hers))
+        if stem != word and (is_listed or (his in nouns("group") and _is_in_use(hers))):
+            return [his, hers, theirs if _is_in_use(theirs) else "-"]
+    if word in nouns("female") and (stem := re.sub("(ess|ix)$", "", word)) != word:
+        forms = (stem, f"{stem}er", f"{stem}or", f"{stem[:-1]}or", f"{stem[:-1]}er", stem[:-1])
+        return next(([form, word, form] for form in forms if form in nouns("person")), None)
+    return None
+
+
+def _is_in_use(word: str) -> bool:
+    return "-" in word or frequency(word) > frequency("")
 
 
 def gender_of(noun: str) -> str | None:
@@ -83,23 +111,34 @@ def gender_of(noun: str) -> str | None:
     if word == "mx":
         return "they"
     if row := _row(word):
-        return None if word in _UNMARKED else GENDERS[row.index(word)]
+        return None if word in _UNMARKED or noun in _ONLY_TITLES else GENDERS[row.index(word)]
     return "she" if word in nouns("female") else "he" if word in nouns("male") else None
 
 
 def is_neutral(noun: str) -> bool:
     """Whether it is what a gendered noun becomes without its gender: "spouse"."""
-    return noun.endswith("person") or any(noun == row[2] or noun in _UNMARKED for row in _COUNTERPARTS)
+    return noun.endswith("person") or noun in (*_UNMARKED, "actor", "host") or any(noun == row[2] for row in _NOUN_ROWS)
 
 
-def counterpart(noun: str, gender: str) -> str | None:
+def is_honorific(word: str) -> bool:
+    return word.lower().rstrip(".") in ("mr", "mrs", "ms", "miss", "mister", "mx")
+
+
+def counterpart(noun: str, gender: str, *, is_title: bool = False) -> str | None:
     """A gendered noun or title for another gender, in lower case, with the same number and full stop."""
     word = noun.lower().rstrip(".")
     lemma = word if _row(word) else singular(word)
-    if not (row := _row(lemma)) or gender not in GENDERS or gender_of(lemma) in (None, gender):
+    row, own = _row(lemma, is_title), gender_of(noun if lemma == word else lemma)
+    if not row or gender not in GENDERS or own in (None, gender) or row[GENDERS.index(gender)] == "-":
         return None
-    other = row[GENDERS.index(gender)]
-    return inflect(other, "NNS") if lemma != word else other + "." * noun.endswith(".")
+    other = row[GENDERS.index(gender)].replace("_", " ")
+    return _plural(other) if lemma != word else other + "." * noun.endswith(".")
+
+
+def _plural(noun: str) -> str:
+    """The dictionary lacks many compounds, so they go by their last part."""
+    last = next((part for part in ("man", "child", "person", "wife") if noun.endswith(part)), noun)
+    return noun.removesuffix(last) + inflect(last, "NNS")
 
 
 @lru_cache(CACHED_WORDS)

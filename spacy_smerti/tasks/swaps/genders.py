@@ -77,7 +77,7 @@ def _other_families(text: Text, people: Sequence[Transition], pronouns: Mapping[
 def _descriptions(text: Text, targets: Mapping[Referent, str]) -> Iterator[Edit]:
     for referent, target in targets.items():
         for word in referent.descriptions:
-            if other := counterpart(word.text, target):
+            if other := counterpart(word.text, target, is_title=word.is_title and word.dep_ == "compound"):
                 yield text.edit(word, like(other, word.text))
 
 

@@ -19,17 +19,6 @@ class TenseEngine:
         return [[retense(request.text, request.goal)] for request in requests]
 
 
-class TenseJudge:
-    """The chance that every verb is right, which only the rules' record tells."""
-
-    needs = ()
-
-    def score(
-        self, requests: Sequence[Request[Text]], candidates: Sequence[Sequence[Candidate]], models: Models
-    ) -> list[list[float]]:
-        return [[candidate.certainty for candidate in group] for group in candidates]
-
-
 def retense(text: Text, tense: str) -> Candidate:
     """Protected verbs stay as they are."""
     verbs = in_tense(text, tense)
