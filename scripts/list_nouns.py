@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from spacy_smerti.english.words.countries import country_of_people
 from spacy_smerti.english.words.lexicon import frequency
 from spacy_smerti.papers.stem.wordnet import load_wordnet
 
@@ -19,7 +20,7 @@ THINGS = (5, 6, 13, 20, 27)
 # The senses that head those files are filed elsewhere.
 HEADS_OF_THINGS = ("animal.n.01", "artifact.n.01", "food.n.01", "plant.n.02", "substance.n.01")
 LICENCE_LINES = 29
-RAREST_THING = 2e-7
+RAREST_THING, RAREST_IN_PHRASE = 2e-7, 1e-6
 # Both the word's ending and its definition must state the gender: WordNet calls a chauffeur "a man".
 GENDERS = {
     "female": r"\w*(ess|trix|woman|girl|maid|lady|mother|niece|ann(y|ie)): "
@@ -61,6 +62,17 @@ def classes(wordnet, word: str) -> Iterator[str]:
         yield "group"
 
 
+def set_phrases(wordnet) -> Iterator[str]:
+    """Things whose name only looks like a nationality: "french_fries"."""
+    for phrase in sorted(wordnet.all_lemma_names("n")):
+        people, *rest = phrase.split("_")
+        is_like = (
+            len(rest) == 1 and len(people) > 3 and country_of_people(people) and frequency(rest[0]) > RAREST_IN_PHRASE
+        )
+        if is_like and int(wordnet.synsets(phrase, "n")[0].lexname()) in THINGS:
+            yield phrase
+
+
 def licence_lines(wordnet, script: str) -> list[str]:
     with wordnet.open("data.noun") as data:
         licence = [data.readline().strip().lstrip("0123456789").strip() for _ in range(LICENCE_LINES)]
@@ -72,6 +84,7 @@ def main() -> None:
     for word in sorted({*wordnet.all_lemma_names("n"), *wordnet.all_lemma_names("a")}):
         for name in classes(wordnet, word) if word.isalpha() and frequency(word) > frequency("") else ():
             listed[name].append(word)
+    listed["set_phrase"] += set_phrases(wordnet)
     lines = licence_lines(wordnet, "list_nouns.py")
     for name, words in sorted(listed.items()):
         lines += textwrap.wrap(" ".join(words), 240, initial_indent=f"{name}: ", subsequent_indent=f"{name}: ")

@@ -17,7 +17,16 @@ from .one_text import run_text
 from .swap_flags import read_swap_flags
 from .writer_flags import add_writer_flags, read_server_flags
 
-_SETTING_FLAGS = ("instead_of", "mask_rate", "similarity_threshold", "preset", "n_variants", "seed", "min_score", "keep_names")
+_SETTING_FLAGS = (
+    "instead_of",
+    "mask_rate",
+    "similarity_threshold",
+    "preset",
+    "n_variants",
+    "seed",
+    "min_score",
+    "keep_names",
+)
 
 
 def add_commands(commands: Any) -> None:
@@ -47,7 +56,8 @@ def add_commands(commands: Any) -> None:
     add = parser.add_argument_group("the rewrite").add_argument
     to = (
         "positive or negative, or a value that --pipeline was trained on; past, present or future; "
-        "feminine, masculine, gender-neutral or gender-swapped; or one of each, as in negative+past. Repeat it for a result toward each"
+        "feminine, masculine, gender-neutral or gender-swapped; "
+        "or one of each, as in negative+past. Repeat it for a result toward each"
     )
     add("--to", action="append", default=[], metavar="VALUE", help=to)
     add("--preset", choices=REWRITE_PRESETS, help="default; best, with a larger model; or fast, with a masked LM only")

@@ -1,6 +1,7 @@
 """The swaps that a user names: reading them, checking them, and their plain form."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ from .settings import check_words
 
 PRONOUNS = ("he", "she", "they", "it")
 MAX_SWAPS = 100
+_ACCENT = "[\u0300-\u036f]"
+_OTHER_FORMS = {"'": ["’"], "’": ["'"], "-": [" - "]}
 _KEYS = ("old", "new", "pronouns", "start")
 _FORMS = '{"husband": "wife"} or [{"old": "John", "new": "Aisha", "pronouns": "she"}]'
 
@@ -53,9 +56,15 @@ def refuse_entity(request: Mapping[str, Any]) -> None:
 
 
 def find_words(words: str, text: str) -> Iterator[re.Match[str]]:
-    """Where whole words stand, in any case and spacing, and with either apostrophe."""
-    pattern = re.sub("['’]", "['’]", r"\s+".join(map(re.escape, words.split())))
-    return re.finditer(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.IGNORECASE) if pattern else iter(())
+    """Where whole words stand, in any case and spacing, with either apostrophe, and with accents written either way."""
+    pattern = r"\s+".join("".join(map(_any_form, word)) for word in unicodedata.normalize("NFC", words).split())
+    whole = rf"(?<![^\W_])(?<!{_ACCENT}){pattern}(?![^\W_]|{_ACCENT})"
+    return re.finditer(whole, text, re.IGNORECASE) if pattern else iter(())
+
+
+def _any_form(character: str) -> str:
+    forms = dict.fromkeys([character, unicodedata.normalize("NFD", character), *_OTHER_FORMS.get(character, ())])
+    return f"(?:{'|'.join(map(re.escape, forms))})" if len(forms) > 1 else re.escape(character)
 
 
 def _read_swap(given: Any, text: str | None) -> Swap:

@@ -13,6 +13,9 @@ from ..core.errors import SmertiError
 from ..core.settings import MAX_ENTITY_LENGTH
 from ..core.swaps import read_swaps
 from ..english.grammar.phrase_forms import form_of_phrase
+from ..english.words.casing import apply_case, style_around
+from ..english.words.first_names import genders_of_name
+from ..english.words.people import nouns
 from ..files import read_docs, read_rows
 from ..files.rows import blaming, is_missing, is_unset
 from .loading import check_language
@@ -21,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 # A text is in a category from this score.
 IN_CATEGORY = 0.5
+# Up to this length, capitals are taken for an entity's own: "BBC", "NATO".
+LONGEST_INITIALS = 4
 
 
 class Replacement(NamedTuple):
@@ -70,7 +75,7 @@ class EntityPool:
         distinct: dict[tuple, dict[str, Replacement]] = defaultdict(dict)
         for entry, labels, categories in entries:
             own, folded = distinct[self._key(entry.entity, labels, categories)], entry.entity.casefold()
-            own[folded] = min(own.get(folded, entry), entry, key=lambda each: each.entity)
+            own[folded] = min(own.get(folded, entry), entry, key=lambda each: (each.entity.isupper(), each.entity))
         # The order of the texts decides neither a spelling nor a draw.
         self.groups = {key: sorted(distinct[key].values()) for key in sorted(distinct)}
         self.labels = {label for labels, *_ in self.groups for label in labels}
@@ -89,6 +94,17 @@ def _categories(gold: Doc) -> tuple[str, ...]:
     return tuple(sorted(name for name, score in gold.cats.items() if score >= IN_CATEGORY))
 
 
+def _replacement(site: Replaceable) -> Replacement:
+    """As prose would write it, and with the pronouns of a person's first name, so that "Mr." and "he" follow."""
+    words = site.span.text.split()
+    is_shouted = style_around(site.span[0]) == "upper" or site.span.text.lower() in nouns("place")
+    if is_shouted and site.span.text.isupper() and len(site.span.text) > LONGEST_INITIALS:
+        words = apply_case(site.span.text.lower(), "title").split()
+    is_full_name = len(words) > 1 and any(label.upper() in ("PER", "PERSON") for label in site.labels)
+    genders = genders_of_name(words[0]) if is_full_name else set()
+    return Replacement(" ".join(words), genders.pop() if len(genders) == 1 else None)
+
+
 def make_pool(
     corpus: str | Path,
     entities_file: str | Path | None,
@@ -100,7 +116,7 @@ def make_pool(
     pool = None if entities_file is None else EntityPool(_read_entries(entities_file), by_category=False)
     check_language(pipeline)
     entries = (
-        (Replacement(" ".join(site.span.text.split())), site.labels, _categories(gold))
+        (_replacement(site), site.labels, _categories(gold))
         for gold in (read_docs(corpus) if golds is None else golds)
         for site in find_sites(gold)
     )

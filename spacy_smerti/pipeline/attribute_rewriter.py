@@ -150,6 +150,12 @@ def make_attribute_rewriter(
     judge: Any,
 ) -> AttributeRewriter:
     models = {"model": model, "writer": writer, "judge": reader_of(judge)}
-    settings = {"target": target, "protect": protect, "preset": preset, "min_score": min_score, "keep_names": keep_names}
+    settings = {
+        "target": target,
+        "protect": protect,
+        "preset": preset,
+        "min_score": min_score,
+        "keep_names": keep_names,
+    }
     plan = RewritePlanner(engine, judge)
     return AttributeRewriter(nlp, name, REWRITE, plan, models, settings, objective=Classifying())

@@ -150,3 +150,12 @@ def test_bad_files_are_explained(augment, smerti, tmp_path):
     assert "can't be a pipe" in smerti("-", "out.spacy").err
     (tmp_path / "in.csv").write_text("text\nHello\n")
     assert "there are no labels" in smerti("in.csv", "out.spacy").err
+
+
+def test_a_title_agrees_with_the_new_name_and_no_shouting_enters_prose(augment, marked):
+    texts = ["Mr. [John Cole|PERSON] lost his keys in [Lima|GPE].", "[MARY JONES|PERSON] FLIES HOME TO [BERLIN|GPE]"]
+    assert augment(texts=texts).code == 0
+    assert list(map(marked, read_docs("out.spacy")))[1::2] == [
+        "Ms. [Mary Jones|PERSON] lost her keys in [Berlin|GPE].",
+        "[JOHN COLE|PERSON] FLIES HOME TO [LIMA|GPE]",
+    ]

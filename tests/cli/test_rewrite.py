@@ -167,3 +167,9 @@ def test_a_wrong_call_names_its_cause_and_writes_nothing(smerti, arguments, caus
     result = smerti(*arguments)
     assert result[:2] == (1, "") and cause in result.err
     assert os.listdir() == ["in.txt"]
+
+
+@pytest.mark.parametrize(("flags", "name"), [([], "Julie"), (["--keep-names"], "John")])
+def test_a_gender_needs_no_list_of_names(smerti, flags, name):
+    run = smerti("John lost his keys.", "--to", "feminine", "--preset", "fast", *flags)
+    assert (run.code, run.out.strip()) == (0, f"{name} lost her keys.")

@@ -9,6 +9,7 @@ from spacy.training import Example
 
 from spacy_smerti import Candidate, Edit, SmertiError
 from spacy_smerti.core.targets import find_values
+from spacy_smerti.tasks.gender import GENDER_TARGETS
 
 OPPOSITES = {"good": "very bad", "like": "do not like", "shines": "rocks"}
 BOTH = ["negative", "past"]
@@ -132,7 +133,7 @@ def test_a_saved_pipeline_with_no_tagger_keeps_its_list(tiny_model, tmp_path):
 
 def test_a_model_that_has_learnt_tense_keeps_it(tiny_model):
     pipe = add_rewriter(spacy.blank("en"), tiny_model, ["Past", "other"]).get_pipe("attribute_rewriter")
-    assert pipe.attributes == (("Past", "other"),)
+    assert pipe.attributes == (("Past", "other"), GENDER_TARGETS)
 
 
 @pytest.mark.parametrize(
@@ -157,6 +158,22 @@ def test_a_wrong_target_names_its_cause(toy, target, cause):
 )
 def test_a_label_may_hold_a_plus(target, values):
     assert find_values(target, [("C", "C++", "+"), ("past", "present")]) == values
+
+
+def test_gender_goes_with_the_other_two(toy):
+    text, target = "John says that his food is good.", ["gender-neutral", "negative", "future"]
+    result = rewrite(toy, text, target=target, keep_names=True)
+    assert (result.text, result.target) == ("John will say that their food is very bad.", target)
+    assert rewrite(toy, "Such a nice man!", target="past+feminine").text == "Such a nice woman!"
+    assert rewrite(toy, "Such a nice woman!", target="past+feminine").status == "not_turned"
+    assert rewrite(toy, "He came on Monday.", target="negative+feminine").text == "He came on Monday."
+    with pytest.raises(SmertiError, match="keep_names is 'no'"):
+        rewrite(toy, text, target="feminine", keep_names="no")
+
+
+def test_a_gendered_word_that_is_left_over_makes_no_fit(toy):
+    declined = rewrite(toy, "She is a nanny.", target="masculine", min_score=0.5)
+    assert (declined.status, declined.suggestion) == ("no_fit", "He is a nanny.")
 
 
 def test_a_suggestion_has_both_values(toy):

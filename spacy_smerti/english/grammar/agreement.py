@@ -1,5 +1,6 @@
 """Repairs around a noun whose number has changed: its determiner, its verbs and its possessive."""
 
+import re
 from collections.abc import Iterator
 
 from spacy.tokens import Token
@@ -10,7 +11,7 @@ from ..words.inflection import inflect
 from ..words.lexicon import look_up
 from .slots import Slot, phrase_start
 from .text import Text
-from .verb_forms import stands_for_has
+from .verb_forms import has_negative_ending, stands_for_has
 
 _PLURAL_DETERMINERS = {
     "this": "these",
@@ -25,6 +26,7 @@ _SINGULAR_DETERMINERS = {"these": "this", "those": "that"}
 _MASS_DETERMINERS = {"many": "much", "few": "little", "fewer": "less", "several": "some", "another": "more"}
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _SINGULAR_VERBS = {plural: singular for singular, plural in _PLURAL_VERBS.items()}
+_FIRST_PERSON = {"are": "am", "were": "was"}
 _SUBJECTS = ("nsubj", "nsubjpass")
 
 
@@ -51,13 +53,17 @@ def delete(token: Token) -> Edit:
     return Edit(token.idx, token.idx + len(token.text_with_ws), "", "grammar")
 
 
-def agree_verbs(text: Text, subject: Token, *, plural: bool, last: Token | None = None) -> Iterator[Edit]:
-    """`last` is the subject's last word, where that is not its head."""
+def agree_verbs(
+    text: Text, subject: Token, *, plural: bool, last: Token | None = None, is_first: bool = False
+) -> Iterator[Edit]:
+    """`last` is the subject's last word, where that is not its head. "I" is `plural` and `is_first`."""
     for verb in _finite_verbs(text, subject, last or subject):
-        form = _verb_form(
-            verb, plural, after_pronoun=subject.pos_ == "PRON" or verb.nbor(-1).lower_ == "there" if verb.i else False
-        )
-        if form and form != verb.lower_:
+        after_pronoun = bool(verb.i) and (subject.pos_ == "PRON" or verb.nbor(-1).lower_ == "there")
+        form = _verb_form(verb, plural, after_pronoun=after_pronoun) or verb.lower_
+        form = re.sub("(?<=['’])re$", "m", _FIRST_PERSON.get(form, form)) if is_first else form
+        if form == "am" and has_negative_ending(text, verb):
+            yield text.edit(text.doc[verb.i : verb.i + 2], like("am not", verb.text))
+        elif form != verb.lower_:
             yield text.edit(verb, form.upper() if verb.is_upper else like(form, verb.text))
 
 
@@ -90,6 +96,8 @@ def _finite_verbs(text: Text, subject: Token, last: Token) -> Iterator[Token]:
 
 def _verb_form(verb: Token, plural: bool, *, after_pronoun: bool) -> str | None:
     lower = verb.lower_
+    if lower.lstrip("'’") in ("am", "m"):
+        return lower.replace("am", "are" if plural else "is").replace("m", "re" if plural else "s")
     if lower[0] in "'’":
         has = stands_for_has(verb)
         if not plural:
@@ -103,7 +111,7 @@ def _verb_form(verb: Token, plural: bool, *, after_pronoun: bool) -> str | None:
         is_finite = verb.tag_ != "VB"
         return (_PLURAL_VERBS if plural else _SINGULAR_VERBS).get(lower) if is_finite else None
     if plural:
-        return look_up(lower).tags.get("VBZ") if verb.tag_ == "VBZ" else None
+        return look_up(lower).tags.get("VBZ") if verb.tag_ == "VBZ" or (after_pronoun and verb.tag_ == "NNS") else None
     return inflect(lower, "VBZ") if verb.tag_ == "VBP" and "VB" in look_up(lower).tags else None
 
 

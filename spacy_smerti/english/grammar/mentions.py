@@ -8,6 +8,7 @@ from spacy.tokens import Span, Token
 
 from ...core.edits import Offsets
 from ...core.tokens import DETERMINERS, offsets, span_at
+from ..words.countries import country_named
 from ..words.lexicon import FUNCTION_WORDS, look_up
 from ..words.people import is_title
 from ..words.readings import Reading, read_entity
@@ -101,6 +102,13 @@ def is_capitalised(text: Text, token: Token) -> bool:
     )
 
 
+def is_subject(word: Token) -> bool:
+    """The "Will" of "Will said" is one, whatever the tagger takes it for."""
+    return word.dep_.startswith("nsubj") or any(
+        w.tag_ in ("VBZ", "VBD", "MD") for w in word.doc[word.i + 1 : word.i + 2]
+    )
+
+
 def _opens_as_name(text: Text, token: Token) -> bool:
     return text.is_name(token) or (token.tag_.startswith("NNP") and token.ent_type_ in ("ORG", "PRODUCT", "DATE"))
 
@@ -120,7 +128,8 @@ def _extends(text: Text, span: Span, step: int) -> bool:
     near, far = beyond[0], beyond[-1]
     is_one = bool(near.ent_type_) and (edge if step < 0 else near).ent_iob_ == "I"
     if near.text in ("-", "of", "&"):
-        return far.is_title and is_one
+        joined = text.doc[min(edge.i, far.i) : max(edge.i, far.i) + 1]
+        return far.is_title and (is_one or country_named(joined.text) is not None)
     if not near.is_title or near.lower_ in FUNCTION_WORDS or (is_title(near.text) and (step < 0 or not is_one)):
         return False
     return is_one or (is_capitalised(text, near) and not (near.ent_type_ and edge.ent_type_))

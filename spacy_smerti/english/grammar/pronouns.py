@@ -7,13 +7,14 @@ from spacy.tokens import Span, Token
 from ...core.candidates import Doubt
 from ...core.edits import Edit
 from ...core.tokens import offsets
-from ..words.casing import like
+from ..words.casing import apply_case, like
 from ..words.lexicon import FUNCTION_WORDS, look_up
 from ..words.people import gender_of, is_person, nouns
 from ..words.readings import likeliest_kind
 from .agreement import agree_verbs
 from .doubts import doubt_between
 from .text import MARKUP_TAG, Text
+from .verb_forms import subject_of
 
 # Subject, object, possessive, standing possessive, reflexive.
 FORMS = {
@@ -21,8 +22,15 @@ FORMS = {
     "she": ("she", "her", "her", "hers", "herself"),
     "it": ("it", "it", "its", "its", "itself"),
     "they": ("they", "them", "their", "theirs", "themselves"),
+    "i": ("i", "me", "my", "mine", "myself"),
+    "we": ("we", "us", "our", "ours", "ourselves"),
+    "you": ("you", "you", "your", "yours", "yourself"),
 }
-FAMILY = {form: pronoun for pronoun, forms in FORMS.items() for form in forms} | {"themself": "they"}
+FAMILY = {form: pronoun for pronoun, forms in FORMS.items() for form in forms} | {
+    "themself": "they",
+    "yourselves": "you",
+}
+_SINGULAR = ("he", "she", "it")
 SUBJECT, OBJECT, POSSESSIVE, STANDING, REFLEXIVE = range(5)
 SUBJECTS = ("nsubj", "nsubjpass")
 # How many tokens after a noun a pronoun is taken to mean it: missed pronouns against wrong ones.
@@ -30,6 +38,10 @@ REACH = 25
 # The log odds that the parser has read a doubtful "her" rightly.
 PARSER_ODDS = 2.0
 _TAKING_BARE_VERBS = frozenset(["make", "let", "help", "see", "hear", "watch"])
+# After these "her" gets what follows: always, or where a thing is the subject, as in "the role won her fame".
+_GIVING = frozenset(["give", "grant", "offer", "award", "hand", "deny", "owe", "wish"])
+_EARNING = frozenset(["win", "earn", "garner", "gain", "cost", "lose", "bring", "land", "net", "cause"])
+_AWAY = ("to", "up", "away", "over", "back")
 _WEATHER = frozenset(["rain", "snow", "sunny", "rainy", "cloudy", "windy", "foggy", "time", "take"])
 
 
@@ -71,11 +83,27 @@ def turned(text: Text, pronoun: Token, target: str, pair: Span | None = None) ->
         return []
     # "His" and "him" tell what "her" doesn't.
     role = role_of(text, next((word for word in words if word.lower_ != "her"), pronoun))
-    has_verbs = role == SUBJECT and "they" in (current, target)
-    return [
-        text.edit(words, like(FORMS[target][role], words[0].text)),
-        *(agree_verbs(text, words.root, plural=target == "they", last=words[-1]) if has_verbs else ()),
-    ]
+    has_verbs = role == SUBJECT and not (current in _SINGULAR and target in _SINGULAR)
+    own = text.edit(words, written(text, FORMS[target][role], words[0]))
+    return [own, *(agree_with(text, words, target) if has_verbs else ())]
+
+
+def agree_with(text: Text, subject: Span, pronoun: str) -> Iterator[Edit]:
+    """The verbs of a subject that becomes a pronoun."""
+    return agree_verbs(text, subject.root, plural=pronoun not in _SINGULAR, last=subject[-1], is_first=pronoun == "i")
+
+
+def written(text: Text, pronoun: str, place: Token) -> str:
+    """In the case of its place, of which the capital of "I" or of a name tells nothing."""
+    is_telling = place.lower_ in FAMILY and place.text != "I"
+    cased = like(pronoun, place.text) if is_telling else apply_case(pronoun, text.case_at(place))
+    return "I" if pronoun == "i" and not text.is_lower else cased
+
+
+def family_at(token: Token) -> str | None:
+    """None for "the US", "a mine" and "World War I"."""
+    family = FAMILY.get(token.lower_)
+    return None if family in ("i", "we") and token.tag_.startswith(("NN", "VB", "CD")) else family
 
 
 def pair_at(text: Text, pronoun: Token) -> Span | None:
@@ -130,13 +158,13 @@ def _is_empty_it(token: Token) -> bool:
 
 
 def role_of(text: Text, token: Token) -> int:
-    if token.lower_ == "it":
+    if token.lower_ in ("it", "you"):
         return SUBJECT if token.dep_ in SUBJECTS else OBJECT
     if token.lower_ in ("his", "its"):
         return STANDING if _owns_nothing(text, token) else POSSESSIVE
     if token.lower_ == "her":
         return POSSESSIVE if not _owns_nothing(text, token) and _may_own(text, token) else OBJECT
-    return REFLEXIVE if token.lower_ == "themself" else FORMS[FAMILY[token.lower_]].index(token.lower_)
+    return REFLEXIVE if "sel" in token.lower_ else FORMS[FAMILY[token.lower_]].index(token.lower_)
 
 
 def _owns_nothing(text: Text, token: Token) -> bool:
@@ -149,8 +177,10 @@ def _owns_nothing(text: Text, token: Token) -> bool:
         return True
     if word.tag_ == "RB" and not text.is_hyphenated(word):
         # "His very own car", but "it is his too".
-        return not any(text.kind(each) in ("adjective", "verb", "noun") for each in text.doc[word.i + 1 : word.i + 2])
+        after = text.doc[word.i + 1 : word.i + 2]
+        return not any(text.kind(each) in ("adjective", "verb", "noun") and each.tag_ != "VBZ" for each in after)
     is_closed = word.tag_ in ("IN", "TO", "CC", "PRP", "PRP$", "MD", "WRB", "WP", "WDT", "DT") or word.pos_ == "AUX"
+    is_closed = is_closed or word.lower_ == "such"
     is_closed = is_closed if text.is_tagged else word.lower_ in FUNCTION_WORDS
     return is_closed and word.lower_ != "every" and not text.is_hyphenated(word)
 
@@ -163,8 +193,20 @@ def _may_own(text: Text, token: Token) -> bool:
     following = text.doc[token.i + 1]
     if before.lemma_ in _TAKING_BARE_VERBS and likeliest_kind(following.lower_) == "verb":
         return False
-    if before.lemma_ == "give" and not any(w.lower_ in ("to", "up", "away") for w in before.rights):
+    if _has_two_objects(before):
         return False
     if before.pos_ == "ADP" and text.kind(following) == "noun" and following.dep_ != "npadvmod":
         return True
     return token.dep_ == "poss" or (token.tag_ == "PRP$" and token.dep_ not in ("dobj", "pobj", "attr", "dative"))
+
+
+def _has_two_objects(verb: Token) -> bool:
+    lemmas, rest = look_up(verb.lower_).lemmas, list(verb.rights)
+    if verb.pos_ != "VERB" or any(w.dep_ in ("prep", "dative", "prt", "advmod") and w.lower_ in _AWAY for w in rest):
+        return False
+    subject = subject_of(verb)
+    is_thing = subject is not None and (
+        subject.lower_ in ("it", "this", "that", "which") or (subject.pos_ == "NOUN" and not is_person(subject.text))
+    )
+    is_alone = sum(word.dep_ in ("dobj", "dative") and word.lower_ != "her" for word in rest) < 2
+    return is_alone and not lemmas.isdisjoint(_GIVING | _EARNING if is_thing else _GIVING)

@@ -51,7 +51,8 @@ def _mend_capitals(text: Text, edits: Sequence[Edit]) -> list[Edit]:
 def _decapitalise(words: str) -> str:
     first = words.partition(" ")[0]
     is_common = look_up(first.lower()).tags or (first.lower() in FUNCTION_WORDS and not re.match(r"I\b", first))
-    return words[0].lower() + words[1:] if first.istitle() and is_common else words
+    is_name = any(word.istitle() for word in words.split()[1:2]) and first.lower() not in FUNCTION_WORDS
+    return words[0].lower() + words[1:] if first.istitle() and is_common and not is_name else words
 
 
 def _mend_articles(text: Text, edits: Sequence[Edit]) -> list[Edit]:

@@ -19,8 +19,8 @@ from ..words.readings import KIND_OF_TAG, Kind, likeliest_kind
 
 # Code, addresses, handles, hashtags and markup. No repeat can be tried twice over a long stretch, so time is linear.
 VERBATIM = re.compile(
-    r"""(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z) | (?m:^~~~+\w*$(?s:.*?)^~~~+) | ``[^\n]{1,2000}?``
-    | (?<!\w)`[^`\n]+` | <(?P<code>code|pre)\b(?s:.{0,5000}?)</(?P=code)>
+    r"""(?P<fence>`{3,})(?s:.*?)(?:(?P=fence)|\Z) | (?m:^~~~+\w*$(?s:.*?)^~~~+) | ``[^\n]{1,2000}?``(?!\w)
+    | (?<![\w`])`[^`\n]+` | <(?P<code>code|pre)\b(?s:.{0,5000}?)</(?P=code)>
     | (?:https?://|www\.)[^\s<>]{1,2000} | (?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,255} | (?<!\w)[@\#]\w{1,140}
     | </?[A-Za-z!][^<>]{0,500}> | \[/?\w{1,40}(?:=[^\]]{0,200})?\](?!\() | \]\([^()\s]{1,500}\) | &\#?\w{1,10};
     | \{\{?[^{}\n]{1,80}\}\}? | (?<!\S)(?:~?/|[A-Za-z]:\\)\w\S{0,260} | (?<!\w):\w{1,40}:

@@ -73,7 +73,15 @@ def past_and_present(lemma: str, verb: Token) -> tuple[str, str]:
         person = "third"
     if lemma == "be":
         return {"first": ("was", "am"), "third": ("was", "is"), "plural": ("were", "are")}[person]
-    return inflect(lemma, "VBD"), inflect(lemma, "VBZ") if person == "third" else lemma
+    return "lied" if lemma == "lie" and _is_untruth(verb) else inflect(lemma, "VBD"), inflect(
+        lemma, "VBZ"
+    ) if person == "third" else lemma
+
+
+def _is_untruth(lie: Token) -> bool:
+    """What lies, and lay, does so somewhere or somehow."""
+    places = (word for word in lie.children if word.dep_ in ("prep", "prt", "acomp", "oprd", "advmod"))
+    return all(word.lower_ in ("about", "to", "for", "often", "always", "never") for word in places)
 
 
 def clause_of(verb: Token) -> Token:
@@ -91,6 +99,9 @@ def _person(verb: Token) -> str:
     while clause.dep_ in ("conj", "dep", "advcl") and subject_of(clause) is None:
         clause = clause.head
     subject = subject_of(clause)
+    if subject is None and clause.pos_ == "NOUN" and clause != verb:
+        # In "did the alarm ring", the parser may see one noun.
+        subject = next((word for word in clause.lefts if word.dep_ == "compound"), clause)
     if subject is None:
         # Reviewers drop "I" more than any other subject.
         is_dropped = clause.dep_ == "ROOT" and not any(child.dep_ == "csubj" for child in clause.children)

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from babel import Locale
 from countryinfo import CountryInfo
@@ -10,6 +10,18 @@ from countryinfo import CountryInfo
 _ENGLISH = Locale("en")
 # Plurals, descriptions and their initials take an article.
 _TAKES_THE = re.compile(r"(?:United|Republic|Democratic) |U\.?(?:S|K|A\.?E)\b|USA|.*(?:Republic|lands|[nvl]es|amas)$")
+# What countryinfo lacks or has wrong. The first word for a people is the one that is written.
+_CORRECTED: dict[str, dict[str, Any]] = {
+    "England": {"name": "England", "demonym": "English", "capital": "London", "languages": ["en"]},
+    "Scotland": {"languages": ["en"]},
+    "Wales": {"capital": "Cardiff", "languages": ["cy"]},
+    "Argentina": {"demonym": "Argentine,Argentinian,Argentinean"},
+    "Cape Verde": {"demonym": "Cape Verdean"},
+    "Iceland": {"adjective": "Icelandic"},
+    "Philippines": {"demonym": "Filipino,Philippine"},
+    "Saudi Arabia": {"demonym": "Saudi,Saudi Arabian"},
+    "Suriname": {"demonym": "Surinamese"},
+}
 
 
 class Country(NamedTuple):
@@ -17,6 +29,9 @@ class Country(NamedTuple):
     people: str
     language: str
     capital: str
+    # Before a noun, where the word for its people can't stand: "a New Zealand passport".
+    adjective: str
+    other_peoples: tuple[str, ...]
 
 
 def country_named(words: str) -> Country | None:
@@ -47,9 +62,11 @@ def _key(words: str) -> str:
 @cache
 def _index() -> tuple[dict[str, Country], dict[str, Country]]:
     by_name: dict[str, Country] = {}
-    by_people = {}
+    by_people: dict[str, Country] = {}
+    listed = {facts["name"]: facts for facts in CountryInfo.all().values()}
+    listed |= {name: listed.get(name, {}) | facts for name, facts in _CORRECTED.items()}
     # Of two that share a name or a people, the more populous comes last and stays.
-    for facts in sorted(CountryInfo.all().values(), key=lambda facts: facts.get("population") or 0):
+    for facts in sorted(listed.values(), key=lambda facts: facts.get("population") or 0):
         if not facts.get("demonym"):
             continue
         codes = facts.get("ISO", {})
@@ -65,7 +82,9 @@ def _index() -> tuple[dict[str, Country], dict[str, Country]]:
         language = _ENGLISH.languages.get(next(iter(facts.get("languages") or ()), ""), "")
         capital = facts.get("capital") or ""
         capital = (capital if isinstance(capital, str) else capital[0]).removesuffix(" D.C.")
-        country = Country(tuple(dict.fromkeys(names)), facts["demonym"].split(",")[0], language, capital)
+        people, *others = facts["demonym"].split(",")
+        adjective = facts.get("adjective", facts["name"] if people.endswith("er") else people)
+        country = Country(tuple(dict.fromkeys(names)), people, language, capital, adjective, tuple(others))
         by_name |= dict.fromkeys(map(_key, country.names), country)
-        by_people[_key(country.people)] = country
+        by_people |= dict.fromkeys(map(_key, [people, *others, facts.get("adjective", people)]), country)
     return by_name, by_people

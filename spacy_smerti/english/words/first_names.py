@@ -22,9 +22,9 @@ def genders_of_name(name: str) -> set[str]:
 def other_first_name(name: str, gender: str, taken: Container[str]) -> str:
     """It depends on the old name alone, unless that one's choice is `taken`. The initial stays where it can."""
     lower = name.lower()
-    # Outside English, few lists have names for both genders.
-    locales = ("en_US" if gender == "they" else _locale_of(lower), "en")
-    pools = [_plain_names(locale, gender) for locale in locales]
+    # The long English list has many rare names, and few other lists have names for both genders.
+    own = "en_US" if gender == "they" or _locale_of(lower) == "en" else _locale_of(lower)
+    pools = [_plain_names(locale, gender) for locale in (own, "en")]
     for pool in chain.from_iterable(([each for each in pool if each[0] == lower[0]], pool) for pool in pools):
         if free := [each for each in pool if each not in taken]:
             return free[zlib.crc32(lower.encode()) % len(free)].title()

@@ -20,6 +20,9 @@ def inflect(lemma: str, tag: str) -> str:
     lower = lemma.lower()
     if tag in ("NN", "VB", "JJ", "RB") or not lower[-1:].isalpha() or not lower.isascii():
         return lemma
+    if tag == "NNS" and "-in-" in lower.strip("-"):
+        head = lower.index("-in-")
+        return inflect(lemma[:head], tag) + lemma[head:]
     if tag == "NNS" and lemma.isupper() and not look_up(lower).tags:
         return f"{lemma}s"
     if tag == "NNS" and lower in EVERYDAY_PLURALS:

@@ -14,10 +14,10 @@ from .lexicon import CACHED_WORDS, frequency, look_up
 GENDERS = ("he", "she", "they")
 SEXES = ("male", "female")
 # A word for each gender, which WordNet doesn't link, or "-". Where a word is in two rows, the first counts.
-# Model-written.
+# A word that stands first and last is said of anyone. Model-written.
 _TITLES = "mr ms mx, mr mrs mx, mr miss mx, mister miss mx, sir dame mx, lord lady mx"
 _NOUNS = """man woman person, boy girl child, gentleman lady person, guy woman person, guy gal person, lad lass child,
-    male female person, husband wife spouse, boyfriend girlfriend partner, fiancé fiancée partner, groom bride partner,
+    male female -, husband wife spouse, boyfriend girlfriend partner, fiancé fiancée partner, groom bride partner,
     bridegroom bride partner, groomsman bridesmaid attendant, widower widow survivor, househusband housewife homemaker,
     father mother parent, dad mom parent, dad mum parent, daddy mommy parent, papa mama parent, son daughter child,
     brother sister sibling, uncle aunt relative, uncle auntie relative, nephew niece relative,
@@ -25,11 +25,10 @@ _NOUNS = """man woman person, boy girl child, gentleman lady person, guy woman p
     prince princess royal, emperor empress monarch, tsar tsarina monarch, duke duchess noble, count countess noble,
     earl countess noble, baron baroness noble, viscount viscountess noble, marquess marchioness noble, lord lady noble,
     sir madam -, sir ma'am -, monk nun monastic, abbot abbess superior, waiter waitress server, manservant maid servant,
-    landlord landlady owner, hero heroine hero, master mistress master, headmaster headmistress head,
+    headmaster headmistress head, wizard witch wizard, landlord landlady landlord, hero heroine hero,
+    master mistress master, dancer ballerina dancer, comedian comedienne comedian,
     policeman policewoman police_officer, fireman firewoman firefighter, postman postwoman mail_carrier"""
 _TITLE_ROWS, _NOUN_ROWS = ([row.split() for row in rows.split(",")] for rows in (_TITLES, _NOUNS))
-# These are said of anyone, though they have a female form.
-_UNMARKED = ("hero", "landlord", "master")
 # Without a capital, these seldom mean a person.
 _ONLY_TITLES = ("count", "miss")
 _PREFIXES = ("", "grand", "step", "god", "school", "arch", "ex-")
@@ -98,7 +97,8 @@ def _derived_row(word: str) -> list[str] | None:
     if word in nouns("female") and (stem := re.sub("(ess|ix)$", "", word)) != word:
         forms = (stem, f"{stem}er", f"{stem}or", f"{stem[:-1]}or", f"{stem[:-1]}er", stem[:-1])
         return next(([form, word, form] for form in forms if form in nouns("person")), None)
-    return None
+    is_coined = word.endswith("ess") and len(word) > 7 and not look_up(word).tags and word[:-3] in nouns("person")
+    return [word[:-3], word, word[:-3]] if is_coined else None
 
 
 def _is_in_use(word: str) -> bool:
@@ -111,13 +111,13 @@ def gender_of(noun: str) -> str | None:
     if word == "mx":
         return "they"
     if row := _row(word):
-        return None if word in _UNMARKED or noun in _ONLY_TITLES else GENDERS[row.index(word)]
+        return None if word == row[2] or noun in _ONLY_TITLES else GENDERS[row.index(word)]
     return "she" if word in nouns("female") else "he" if word in nouns("male") else None
 
 
 def is_neutral(noun: str) -> bool:
     """Whether it is what a gendered noun becomes without its gender: "spouse"."""
-    return noun.endswith("person") or noun in (*_UNMARKED, "actor", "host") or any(noun == row[2] for row in _NOUN_ROWS)
+    return noun.endswith("person") or noun in ("actor", "host") or any(noun == row[2] for row in _NOUN_ROWS)
 
 
 def is_honorific(word: str) -> bool:
@@ -143,6 +143,8 @@ def _plural(noun: str) -> str:
 
 @lru_cache(CACHED_WORDS)
 def read_name(words: str) -> Name:
+    # Text that is split into tokens has "Mr . Lee".
+    words = words.replace(" . ", ". ").replace(" - ", "-")
     parsed = nameparser.parse(words)
     title = parsed.title if words.startswith(f"{parsed.title} ") and parsed.title else ""
     return Name(title, parsed.given, parsed.family, words[len(title) :].strip())

@@ -1,6 +1,5 @@
 """Gender, by rules: everyone's pronouns, titles, gendered nouns and first names."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from spacy.tokens import Token
@@ -16,9 +15,9 @@ from ..fitted import chance
 from ..swaps.claims import Claims
 from . import NEUTRAL, TURNS
 from .capitals import Capitals
-from .choices import AT_TARGET, CLOSE, LEFT_OVER, SURE, Choice
 from .names import turn_names
 from .nouns import turn_nouns
+from .rulings import AT_TARGET, CLOSE, LEFT_OVER, SURE, Ruling
 
 
 class GenderEngine:
@@ -29,12 +28,12 @@ class GenderEngine:
 
 
 def regender(text: Text, target: str, *, keep_names: bool = False) -> Candidate:
-    """Its certainty is the chance that every choice was right. Protected words stay, and don't count."""
+    """Its certainty is the chance that every ruling was right. Protected words stay, and don't count."""
     turns, capitals, claims = TURNS[target], Capitals(text), Claims(text)
-    choices = [*_turn_pronouns(text, capitals, turns), *turn_nouns(text, capitals, turns)]
-    choices += () if keep_names else turn_names(text, capitals, turns)
+    rulings = [*_turn_pronouns(text, capitals, turns), *turn_nouns(text, capitals, turns)]
+    rulings += () if keep_names else turn_names(text, capitals, turns)
     certainty, is_left = 1.0, False
-    for edits, odds in choices:
+    for edits, odds in rulings:
         if not edits or claims.is_open(edits[0][:2]):
             claims.add(edits)
             certainty *= chance(odds)
@@ -42,21 +41,21 @@ def regender(text: Text, target: str, *, keep_names: bool = False) -> Candidate:
             is_left = True
     if claims.edits:
         return Candidate(mend_seams(text, sorted(claims.edits)), certainty=certainty)
-    is_left = is_left or any(choice.odds == LEFT_OVER for choice in choices)
-    has_target = not is_left and (target == NEUTRAL or AT_TARGET in choices)
+    is_left = is_left or any(ruling.odds == LEFT_OVER for ruling in rulings)
+    has_target = not is_left and (target == NEUTRAL or AT_TARGET in rulings)
     return Candidate(status="already_target" if has_target else "not_turned")
 
 
-def _turn_pronouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iterator[Choice]:
+def _turn_pronouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iterator[Ruling]:
     for token in text.doc:
         if (family := FAMILY.get(token.lower_)) not in turns:
             continue
         pair = pair_at(text, token) if turns["he"] == turns["she"] else None
         if _is_in_title(text, capitals, token):
-            yield from [Choice((), CLOSE)] * (turns[family] != family)
+            yield from [Ruling((), CLOSE)] * (turns[family] != family)
         elif edits := turned(text, token, turns[family], pair):
             doubt = None if pair else doubt_of_form(text, token, turns[family])
-            yield Choice(edits, doubt.odds if doubt else SURE)
+            yield Ruling(edits, doubt.odds if doubt else SURE)
         else:
             yield AT_TARGET
 
@@ -67,5 +66,7 @@ def _is_in_title(text: Text, capitals: Capitals, pronoun: Token) -> bool:
     if pronoun.is_lower or any(is_title(word.text) or word.lower_ == "royal" for word in following):
         return False
     goes_on = any(word.is_title and look_up(word.lower_).tags and is_capitalised(text, word) for word in following)
-    is_odd = pronoun.lower_ in ("he", "she") or pronoun.ent_type_ == "WORK_OF_ART"
-    return capitals.is_quoted(pronoun) or (goes_on and is_odd) or (is_capitalised(text, pronoun) and pronoun.is_title)
+    is_odd = is_capitalised(text, pronoun) and pronoun.is_title
+    is_alone = is_odd and pronoun.lower_ != "his" and all(word.is_punct for word in following)
+    is_work = is_odd or pronoun.lower_ in ("he", "she") or pronoun.ent_type_ == "WORK_OF_ART"
+    return capitals.is_quoted(pronoun) or is_alone or (goes_on and is_work)

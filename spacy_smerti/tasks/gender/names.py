@@ -8,6 +8,7 @@ from spacy.tokens import Span, Token
 
 from ...english.grammar.agreement import agree_possessive
 from ...english.grammar.dates import preposition_for
+from ...english.grammar.mentions import is_subject
 from ...english.grammar.pronouns import FAMILY
 from ...english.grammar.slots import single
 from ...english.grammar.text import Text
@@ -16,7 +17,7 @@ from ...english.words.first_names import genders_of_name, other_first_name
 from ...english.words.lexicon import look_up
 from ...english.words.people import gender_of, is_group, is_person, is_title, nouns, read_name
 from .capitals import THINGS, Capitals
-from .choices import AT_TARGET, CLOSE, LEFT_OVER, LIKELY, SURE, Choice
+from .rulings import AT_TARGET, CLOSE, LEFT_OVER, LIKELY, SURE, Ruling
 
 _ACTING = ("nsubj", "nsubjpass", "dobj", "dative", "poss")
 
@@ -29,8 +30,8 @@ class FirstName(NamedTuple):
     gender: str | None
 
 
-def turn_names(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iterator[Choice]:
-    """A choice for each name, however often it stands."""
+def turn_names(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iterator[Ruling]:
+    """A ruling for each name, however often it stands."""
     mentions: dict[str, list[FirstName]] = defaultdict(list)
     for name in _first_names(text, capitals):
         mentions[name.token.lower_].append(name)
@@ -38,22 +39,20 @@ def turn_names(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iter
     for word, own in mentions.items():
         odds, listed = min(name.odds for name in own), genders_of_name(word)
         found = [name for name in own if name.odds > 0]
-        if len(listed) > 1:
-            continue
-        # A name that no list has goes by its title, or by the text's pronouns if those are all alike.
-        genders = {name.gender for name in own} & turns.keys() or listed or pronouns
-        if len(genders) != 1:
-            yield Choice((), LEFT_OVER if found and genders else LIKELY)
+        # Where the lists don't tell, a name goes by the text's pronouns, if those are all alike.
+        genders = {name.gender for name in own} & turns.keys() or (listed if len(listed) == 1 else pronouns)
+        if len(genders) != 1 or (len(listed) > 1 and turns["he"] == "they"):
+            yield Ruling((), LEFT_OVER if found and genders and not listed else LIKELY)
         elif (new := turns[gender := min(genders)]) == gender:
             yield from [AT_TARGET] * bool(found)
         elif not found:
-            yield Choice((), -max(name.odds for name in own))
+            yield Ruling((), -max(name.odds for name in own))
         else:
             other = other_first_name(word, new, taken)
             taken.add(other.lower())
             edits = [text.edit(name.token, like(other, name.token.text), "entity") for name in found]
             edits += [e for name in found for e in agree_possessive(text, single(name.token), other, plural=False)]
-            yield Choice(edits, min(abs(odds), SURE if listed else CLOSE))
+            yield Ruling(edits, min(abs(odds), SURE if len(listed) == 1 else CLOSE))
 
 
 def _first_names(text: Text, capitals: Capitals) -> Iterator[FirstName]:
@@ -99,7 +98,7 @@ def _odds_of_full(text: Text, words: Span) -> float:
         return CLOSE if last.ent_type_ == "PERSON" and not look_up(first.lower_).tags else 0
     if last.ent_type_ == "PERSON":
         return SURE
-    is_place = last.ent_type_ in ("GPE", "LOC", "FAC") and last.dep_ not in _ACTING
+    is_place = last.ent_type_ in THINGS and last.head.lower_ in ("in", "at", "near")
     return -CLOSE if is_place or text.lower[words.start - 1] == "the" else CLOSE if last.ent_type_ in THINGS else LIKELY
 
 
@@ -107,7 +106,9 @@ def _odds_alone(text: Text, word: Token, *, is_known: bool) -> float:
     """Alone, "Florence" may be a town, "May" a month, "Hope" a word, and a name that no list has a surname."""
     role = word.head if word.dep_ in ("conj", "appos") else word
     is_bare = not any(each.dep_ == "det" for each in word.lefts)
-    acts = is_bare and (role.dep_ in _ACTING or role.head.lower_ in ("with", "by") or is_person(role.head.text))
+    acts = is_bare and (
+        role.dep_ in _ACTING or is_subject(word) or role.head.lower_ in ("with", "by") or is_person(role.head.text)
+    )
     is_someone = word.ent_type_ == "PERSON"
     if not (is_known or genders_of_name(word.text)):
         return -CLOSE if is_someone and role.dep_.startswith("nsubj") else 0

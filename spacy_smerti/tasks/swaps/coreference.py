@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ...english.grammar.pronouns import FAMILY, FORMS, OBJECT, REFLEXIVE, SUBJECTS
+from ...english.grammar.pronouns import FAMILY, FORMS, OBJECT, REFLEXIVE, SUBJECTS, family_at
 from ...english.grammar.text import Text
 from ...english.grammar.verb_forms import subject_of
-from ...english.words.lexicon import look_up
-from ...english.words.people import gender_of, is_person, is_title
+from ...english.words.lexicon import NEGATIONS, look_up
+from ...english.words.people import SEXES, gender_of, is_person, is_title
 
 # In log odds, set by hand: what a mention's role is worth, and what each sentence since it costs.
 _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "ROOT": 3.0, "dobj": 2.0, "dative": 2.0, "poss": 2.0}
@@ -55,7 +55,7 @@ def resolve(text: Text, known: Mapping[int, Referent], families: tuple[str, ...]
     sentence = 0
     for token in text.doc:
         sentence += bool(token.is_sent_start)
-        if FAMILY.get(token.lower_) in families and token.i not in known:
+        if family_at(token) in families and token.i not in known:
             references.append(_resolved(token, latest or _announced(token, known), owners, sentence))
             referent = references[-1].referent
             referent.pronoun = FAMILY[token.lower_]
@@ -85,6 +85,11 @@ def described_by(noun: Token) -> Token | None:
         return noun.head
     if noun.dep_ == "conj" and noun.head.dep_ in ("attr", "appos"):
         return described_by(noun.head)
+    if noun.dep_ == "acomp" and noun.lower_ in SEXES:
+        return shared_subject_of(noun.head)
+    if noun.left_edge.lower_ in ("a", "an") and noun.dep_ in ("advcl", "npadvmod", "dep") and noun.i < noun.head.i:
+        # "A widow at twenty, Ann opened a shop."
+        return subject_of(noun.head) if noun.pos_ == "NOUN" else None
     is_role = noun.dep_ == "pobj" and noun.head.lower_ == "as" and noun.head.head.pos_ in ("VERB", "AUX")
     verb = noun.head.head if is_role else noun.head if noun.dep_ in ("attr", "oprd") else None
     objects = [] if verb is None or noun.dep_ == "attr" else [word for word in verb.rights if word.dep_ == "dobj"]
@@ -105,6 +110,7 @@ def title_before(text: Text, name: Span) -> Token | None:
     # The tokenizer splits the stop from a title that it doesn't know: "Mx.", "Sgt.".
     is_split = name.start > 1 and text.lower[name.start - 1] == "." and not look_up(text.lower[name.start - 2]).tags
     index = name.start - 1 - is_split
+    index -= index > 0 and text.doc[index].is_space and "\n" not in text.lower[index]
     return text.doc[index] if index >= 0 and is_title(text.doc[index].text) else None
 
 
@@ -138,7 +144,7 @@ def _describe(referent: Referent, word: Token) -> None:
 
 
 def _is_someone(text: Text, token: Token, families: tuple[str, ...]) -> bool:
-    if text.kind(token) != "noun" or token.dep_ == "compound" or text.is_hyphenated(token):
+    if text.kind(token) != "noun" or token.dep_ == "compound" or text.is_hyphenated(token) or token.lower_ in NEGATIONS:
         return False
     if text.tags[token.i] in ("NNS", "NNPS") and token.ent_type_ != "PERSON":
         return "they" in families

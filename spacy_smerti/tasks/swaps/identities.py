@@ -5,7 +5,6 @@ from spacy.tokens import Span, Token
 from ...core.candidates import Candidate
 from ...core.swaps import Swap
 from ...core.tokens import span_at
-from ...english.grammar.pronouns import FAMILY
 from ...english.grammar.rewritable import is_proper
 from ...english.grammar.text import Text
 from ...english.words.countries import country_named, country_of_people
@@ -13,6 +12,7 @@ from ...english.words.lexicon import look_up
 from ...english.words.people import gender_of, is_group, is_neutral, is_person, nouns, singular
 from .aliases import is_someone
 from .coreference import shared_subject_of
+from .pronoun_swaps import family_of
 
 _ORIGINS = frozenset(["from", "of", "born", "grew", "raised"])
 
@@ -45,12 +45,12 @@ def _sites(text: Text, candidate: Candidate) -> list[tuple[Span, Swap]]:
 def _is_personal(text: Text, span: Span, swap: Swap) -> bool:
     old, root = span.text, span.root
     new = swap.new.lower() if _are_headline_words(text, span, swap.new) else swap.new
-    if swap.pronouns or old.lower() in FAMILY or is_someone(text, span, new):
+    if swap.pronouns or family_of(old) or old.lower() in ("it", "its") or is_someone(text, span, new):
         return True
     was, now = singular(root.text), singular(new.split()[-1])
     if gender_of(now) or (gender_of(was) and (is_neutral(now) or root.dep_ == "amod")):
         return is_person(was) or not swap.mentions or root.dep_ == "amod"
-    described = _described(root) if swap.mentions else root
+    described = said_of(root) if swap.mentions else root
     if country_named(old) and country_named(new):
         return is_person(described.text) or not _ORIGINS.isdisjoint((root.head.lower_, root.head.head.lower_))
     groups = [words for words in (old, new) if is_group(words) or country_of_people(words)]
@@ -70,7 +70,7 @@ def _are_headline_words(text: Text, span: Span, new: str) -> bool:
     return is_common and is_listed and text.case_at(span[-1]) == "title" and not is_group(new)
 
 
-def _described(word: Token) -> Token:
+def said_of(word: Token) -> Token:
     """The noun that an adjective is said of."""
     if word.dep_ in ("acomp", "attr"):
         subject = shared_subject_of(word.head)

@@ -11,24 +11,50 @@ from ...core.edits import Edit, Offsets
 from ...core.swaps import Swap, by_precedence
 from ...core.tokens import offsets, span_at
 from ...english.grammar.dates import preposition_for
-from ...english.grammar.doubts import standing_in
-from ...english.grammar.mentions import all_mentions, is_capitalised, is_mention, occurrences, other_forms, slot_at
+from ...english.grammar.doubts import doubt_between, standing_in
+from ...english.grammar.mentions import (
+    all_mentions,
+    is_capitalised,
+    is_mention,
+    is_part,
+    occurrences,
+    other_forms,
+    slot_at,
+)
 from ...english.grammar.placing import place
-from ...english.grammar.pronouns import FAMILY, agree_pronouns
+from ...english.grammar.pronouns import FAMILY, FORMS, agree_pronouns, turned
 from ...english.grammar.seams import mend_seams
 from ...english.grammar.slots import Slot, with_and_without_article
 from ...english.grammar.text import Text
 from ...english.words.countries import country_named, takes_article
+from ...english.words.first_names import genders_of_name
+from ...english.words.lexicon import look_up
 from ...english.words.people import GENDERS, gender_of, is_group, is_person, read_name
 from ...english.words.readings import Reading, read_entity
-from .aliases import Alias, country_aliases, firm_aliases, is_someone, member_aliases, person_aliases, without_article
+from .aliases import (
+    Alias,
+    country_aliases,
+    date_aliases,
+    firm_aliases,
+    is_other_word,
+    is_someone,
+    member_aliases,
+    person_aliases,
+    without_article,
+)
 from .claims import Claims
 from .coreference import title_before
 from .genders import Transition, follow_genders
+from .identities import said_of
+from .pronoun_swaps import family_of, name_for_pronoun, pronoun_for_name, pronouns_named
 from .proper_names import Placed, doubt_of_article, final_stop, put_name
 
 # The log odds that "Italian" before a noun means the people and not the language.
 PEOPLE_ODDS = 1.0
+# The log odds that a text is right although a word that should have followed could not.
+LEFT_OVER_ODDS = 0.0
+# The log odds that "white" has another sense where it is not said of a person.
+OTHER_SENSE_ODDS = 1.0
 # For the judge to try in its place: each can mean only one of the two.
 _PEOPLE_AND_LANGUAGE = ("Brazilian", "Swahili")
 
@@ -78,16 +104,16 @@ def _why_not_found(text: Text, swap: Swap) -> str:
 
 
 def _is_pronoun(swap: Swap) -> bool:
-    return FAMILY.get(swap.old.lower()) in GENDERS and swap.new.lower() in FAMILY
+    """Whether one pronoun becomes another, whoever it means."""
+    return family_of(swap.old) in FORMS and (family_of(swap.new) in FORMS or FAMILY.get(swap.new.lower()) == "it")
 
 
 def _places(text: Text, swap: Swap) -> list[Offsets]:
     if swap.start is not None:
         where = swap.start, swap.start + len(swap.old)
         return [] if text.fixed.overlaps(*where) else [where]
-    if _is_pronoun(swap):
-        family = FAMILY[swap.old.lower()]
-        return [offsets(token) for token in text.doc if FAMILY.get(token.lower_) == family and text.is_free(token)]
+    if family_of(swap.old):
+        return [offsets(span) for span in pronouns_named(text, swap)]
     is_name = not swap.old.islower()
     found = occurrences(text, swap.old, [reading.kind for reading in read_entity(swap.new)])
     found = found or other_forms(text, swap.old) or [alias.where for alias in member_aliases(text, *swap[:2])]
@@ -121,6 +147,9 @@ class Swapping:
     def put_first(self, target: Target, *, is_guess: bool) -> None:
         if _is_pronoun(target.swap):
             return
+        if family_of(target.swap.old):
+            self._put_for_pronouns(target)
+            return
         if not _is_literal(self.text, target):
             self.put(_put_words(self.text, target, is_guess=is_guess), target.mentions)
             return
@@ -130,10 +159,19 @@ class Swapping:
         own = next((a for a in aliases if a.where == target.where and a.new.startswith(target.swap.new)), None)
         self._put_alias(target, Alias(target.where, own.new if own else target.swap.new))
 
+    def _put_for_pronouns(self, target: Target) -> None:
+        text, swap = self.text, target.swap
+        for words in pronouns_named(text, swap) if swap.start is None else [span_at(text.doc, target.where)]:
+            if (family := family_of(swap.new)) in FORMS:
+                own, *repairs = turned(text, words[0], family, words)
+                self.put(Placed([own._replace(kind="entity"), *repairs], []), target.mentions)
+            elif (placed := name_for_pronoun(text, swap, words)).edits:
+                self.put(placed, target.mentions if placed.edits[0].kind == "entity" else [])
+
     def finish(self, targets: Sequence[Target]) -> Candidate:
         text = self.text
         ordered = [targets[index] for index in by_precedence([target.swap for target in targets])]
-        words = [target for target in ordered if not _is_pronoun(target.swap) and not target.slot.keeps_noun]
+        words = [target for target in ordered if not family_of(target.swap.old) and not target.slot.keeps_noun]
         for target in words:
             self._put_repeats(target)
         for target in words:
@@ -163,12 +201,20 @@ class Swapping:
         is_literal = _is_literal(text, target)
         if not is_literal:
             for own, reading in all_mentions(text, slot, target.reading, read_entity(new)):
-                self.put(Placed(place(text, own, reading), []), target.mentions)
+                if _has_other_sense(text, target, own.core):
+                    continue
+                edits = place(text, own, reading)
+                if _is_of_people(target) and said_of(own.head).pos_ == "NOUN" and not is_person(said_of(own.head).text):
+                    self.doubts.append(doubt_between(text, edits[0][:2], [], edits[:1], OTHER_SENSE_ODDS))
+                else:
+                    self.put(Placed(edits, []), target.mentions)
         words = without_article(" ".join(text.string[slice(*target.where)].split()))
         countries = {alias.where for alias in country_aliases(text, words, new)}
         for where in occurrences(text, words):
             span = span_at(text.doc, where)
             is_inside_token = offsets(span) != where
+            if not is_inside_token and _has_other_sense(text, target, span):
+                continue
             # A first name or a surname is the same person's inside a full name.
             is_theirs = target.is_someone and span.text == words and span[-1].ent_type_ == "PERSON" and len(span) == 1
             if (is_inside_token and text.string[slice(*where)] == words) or (
@@ -180,13 +226,23 @@ class Swapping:
         text, (start, end), new = self.text, alias.where, alias.new
         if not self.claims.is_open(alias.where):
             return
-        if target.is_someone and (title := title_before(text, span_at(text.doc, alias.where))) is not None:
-            old_title, now = read_name(target.swap.old).title, read_name(target.swap.new)
-            if gender_of(old_title) and gender_of(title.text) not in (None, gender_of(old_title)):
+        span = span_at(text.doc, alias.where)
+        if not new:
+            self.doubts.append(Doubt((), (), LEFT_OVER_ODDS, ()))
+            return
+        if target.is_someone and (title := title_before(text, span)) is not None:
+            now = read_name(target.swap.new)
+            if (own := self._gender_of(target)) and gender_of(title.text) not in (None, own):
                 return
             new = read_name(new).bare
-            if now.title and (gender_of(title.text) or not gender_of(now.title)):
+            # "Baron" and "Earl" are first names too.
+            if now.title and (gender_of(title.text) or not gender_of(now.title)) and not genders_of_name(now.title):
                 self.claims.add([Edit(title.idx, start, f"{now.title} ", "grammar")])
+        if (family := family_of(new)) in FORMS:
+            self.put(pronoun_for_name(text, span, family), target.mentions)
+            return
+        if target.is_someone and span.text.isupper() and span.text.lower() in target.swap.old.lower():
+            new = new if span.text in target.swap.old else new.upper()
         is_bracketed = text.string[start - 2 : start] + text.string[end : end + 1] == " ()"
         if is_bracketed and new == target.swap.new and self.claims.has_edge(start - 2):
             # A name of one word has no initials to bring in.
@@ -199,12 +255,22 @@ class Swapping:
             placed.doubts.append(Doubt(placed.edits[:1], other, PEOPLE_ODDS, [(people, language)]))
         self.put(placed, target.mentions if alias.is_same or not target.mentions else [])
 
+    def _gender_of(self, target: Target) -> str | None:
+        """By the old name's title. Its first name tells only which of two with one surname it is."""
+        text, was = self.text, read_name(target.swap.old)
+        title = title_before(text, span_at(text.doc, target.where))
+        others = (where for where in occurrences(text, was.family) if self.claims.is_open(where))
+        genders = genders_of_name(was.given) if any(is_part(text, span_at(text.doc, w)) for w in others) else set()
+        by_title = gender_of(was.title if was.title or title is None else title.text)
+        return by_title or (genders.pop() if len(genders) == 1 else None)
+
     def _transitions(self, targets: Sequence[Target]) -> Iterator[Transition]:
         text = self.text
         for target in targets:
             swap, head = target.swap, target.slot.head
             stated = gender_of(read_name(swap.new).title if target.reading.is_name else target.reading.head)
             was = gender_of(read_name(swap.old).title if target.is_someone else head.text)
+            stated = family if (family := family_of(swap.new)) in GENDERS else stated
             new, spans = swap.pronouns or stated, [span_at(text.doc, where) for where in target.mentions]
             if not new or not spans or (text.tags[head.i] == "NNS" and not target.is_someone):
                 continue
@@ -212,6 +278,23 @@ class Swapping:
                 yield Transition(spans, was, new)
             if swap.pronouns and not target.is_someone and not is_person(head.text):
                 self.repairs[:0] = [edit for span in spans for edit in agree_pronouns(text, span.root, (new,))]
+
+
+def _has_other_sense(text: Text, target: Target, words: Span) -> bool:
+    """The "rose" that is no Rose, and the "straight" of "went straight home"."""
+    swap, first, word = target.swap, target.slot.head, words.root
+    if offsets(words) == offsets(target.slot.core):
+        return False
+    if not swap.old.islower():
+        is_small = target.is_someone and len(words) == 1 and word.is_lower and not first.is_lower
+        return is_other_word(text, words) or (is_small and bool(look_up(word.lower_).tags))
+    return first.pos_ == "ADJ" and word.dep_ == "advmod" and first.dep_ != "advmod"
+
+
+def _is_of_people(target: Target) -> bool:
+    """Whether it is a word for a group with other senses, and said of a person: "a white woman"."""
+    swap, head = target.swap, target.slot.head
+    return swap.old.islower() and head.pos_ == "ADJ" and any(map(is_group, swap[:2])) and is_person(said_of(head).text)
 
 
 def _as_entities(edits: Iterable[Edit], swapped: set[Offsets]) -> Iterator[Edit]:
@@ -223,6 +306,8 @@ def _is_literal(text: Text, target: Target) -> bool:
     new, core = target.swap.new, target.slot.core
     span = span_at(text.doc, target.where)
     if offsets(span) != target.where or (target.swap.start is not None and _is_labelled(span)):
+        return True
+    if family_of(new) in FORMS and text.kind(core[-1]) != "verb" and not target.slot.keeps_noun:
         return True
     if target.slot.keeps_noun or target.reading.determiner.lower() not in ("", "the "):
         return False
@@ -253,11 +338,13 @@ def _put_words(text: Text, target: Target, *, is_guess: bool) -> Placed:
 
 def _aliases(text: Text, target: Target) -> Iterable[Alias]:
     old, new = without_article(" ".join(text.string[slice(*target.where)].split())), target.swap.new
+    # The text may have "Edna MARLOW", or "Anne - Marie".
+    old = without_article(target.swap.old) if target.is_someone and target.swap.old.istitle() else old
     if countries := list(country_aliases(text, old, new)) if not target.is_someone else []:
         return countries
     if not _is_literal(text, target):
         return []
     firms = firm_aliases(text, old, without_article(new))
     if not target.is_someone:
-        return chain(firms, member_aliases(text, old, new))
+        return chain(date_aliases(text, old, new), firms, member_aliases(text, old, new))
     return [*person_aliases(text, old, new), *(alias for alias in firms if text.string[slice(*alias.where)].isupper())]

@@ -64,6 +64,11 @@ def _tag(text: Text, token: Token) -> str | None:
     tag = text.tags[token.i]
     if tag in _TENSE_OF_TAG or (tag == "MD" and bare(token) in _TENSE_OF_MODAL):
         return tag
+    if token.dep_ == "conj" and tag in ("NNS", "VB") and not _has(token, *_AUXILIARIES, "nsubj", "det", "amod"):
+        # In a list it has the form of the verb before: "cooks, cleans", "cut it and let".
+        shared = text.tags[token.head.i] if token.head.pos_ == "VERB" else None
+        if shared == {"NNS": "VBZ", "VB": "VBD"}[tag] and shared in look_up(token.lower_).tags:
+            return shared
     if tag not in ("VB", "VBN") or token.dep_ not in ("ROOT", "conj") or _has(token, *_AUXILIARIES):
         return None
     is_active = _has(token, "dobj", "ccomp", "xcomp")

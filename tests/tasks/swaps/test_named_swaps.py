@@ -11,6 +11,7 @@ from spacy_smerti import SmertiError
 from spacy_smerti.jobs.task_kinds import STEPS
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[2] / "cases/swaps.jsonl").open(encoding="utf-8")]
+HARD = [json.loads(line) for line in (Path(__file__).parents[2] / "cases/swaps_hard.jsonl").open(encoding="utf-8")]
 # Only the judge can tell these.
 DOUBTFUL = ("Mrs. Patel said", "Lisa told Tom", "Ben likes Kate", "She left Italy")
 AISHA = [{"old": "John", "new": "Aisha", "pronouns": "she"}, {"old": "American", "new": "Pakistani"}]
@@ -20,6 +21,45 @@ JOHN = "John is an American engineer, and he likes his work. John sings."
 @pytest.mark.parametrize("case", [c for c in CASES if not c["text"].startswith(DOUBTFUL)], ids=lambda c: c["text"][:30])
 def test_rules(swap, case):
     assert swap(case["text"], case["swaps"]).text == case["equals"]
+
+
+MISPARSED = pytest.mark.xfail(reason='The parser reads "the U.S. rise" as one noun phrase.', strict=True)
+
+
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(case, marks=[MISPARSED] * ("U.S. rise" in case["text"]), id=case["about"]) for case in HARD],
+)
+def test_hard_cases(swap, case):
+    swaps = case.get("swaps") or {case["instead_of"]: case["entity"]}
+    assert swap(case["text"], swaps).text in case.get("accept", [case.get("equals")])
+
+
+@pytest.mark.parametrize(
+    ("text", "swaps", "new"),
+    [
+        ("He isn't late, and he's lost his hat.", {"he": "I"}, "I am not late, and I've lost my hat."),
+        ("We love the US, and it loves us.", {"we": "they"}, "They love the US, and it loves them."),
+        ("I'm late. I was ill.", {"I": "we"}, "We're late. We were ill."),
+        ("Mr. Cole works here. I like Cole's dog.", {"Cole": "they"}, "They work here. I like their dog."),
+        ("She said she lost her hat.", {"she": "the nurse"}, "The nurse said the nurse lost her hat."),
+        ("A French cook made French toast.", {"French": "Greek"}, "A Greek cook made French toast."),
+        (
+            "Ann met Mr. Lee on 2021-03-14, or 14 Mar 2021.",
+            {"2021-03-14": "2022-06-09"},
+            "Ann met Mr. Lee on 2022-06-09, or 9 Jun 2022.",
+        ),
+        ("In January, Jan left.", {"January": "March"}, "In March, Jan left."),
+    ],
+)
+def test_more_of_those_kinds(swap, text, swaps, new):
+    assert swap(text, swaps).text == new
+
+
+def test_a_fact_that_the_country_data_lacks_lowers_the_certainty(swap):
+    known, unknown = (swap("He moved to Italy and lives in Rome.", {"Italy": new}) for new in ("Wales", "Catalonia"))
+    assert (known.text, known.certainty) == ("He moved to Wales and lives in Cardiff.", 1)
+    assert unknown.certainty <= 0.5
 
 
 def test_the_judge_overrules_a_rule(swap_all, nlp):
@@ -140,7 +180,7 @@ def test_a_span_of_another_text_and_a_second_request(tiny_nlp):
 
 
 WORDS = ["Mr. Lee", "Ann Lee", "Lee", "he", "her", "they", "the US", "U.S.", "Italian", "Italy", "May", "last week"]
-WORDS += ["wife", "fries", "a@b.org", "Acme Water Board", "AWB", "the man"]
+WORDS += ["wife", "fries", "a@b.org", "Acme Water Board", "AWB", "the man", "I", "he or she", "Jan."]
 GLUE = ["", " ", " ", ". ", " is a ", " told ", " on ", " the ", "'s ", "\n", "-", " (", ") "]
 
 

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 import spacy
 
@@ -6,6 +9,7 @@ from spacy_smerti.english.grammar.visible_words import read_texts
 from spacy_smerti.tasks.tense import TENSES
 from spacy_smerti.tasks.tense.tense_engine import retense
 
+HARD = [json.loads(line) for line in (Path(__file__).parents[2] / "cases/tense.jsonl").open(encoding="utf-8")]
 SAME = None
 # A text, and what it is in the past, the present and the future.
 CASES = [
@@ -53,3 +57,9 @@ def test_a_text_in_each_tense(parser, case):
     [text] = read_texts([parser(string)], annotate=parser.pipe)
     for tense, wanted in zip(TENSES, expected, strict=True):
         assert splice(string, retense(text, tense).edits) == (wanted or string)
+
+
+@pytest.mark.parametrize("case", HARD, ids=lambda case: case["text"][:30])
+def test_hard_cases(parser, case):
+    [text] = read_texts([parser(case["text"])])
+    assert splice(text.string, retense(text, case["target"]).edits) in case.get("accept", [case.get("equals")])

@@ -10,10 +10,10 @@ from ...core.edits import Edit
 SURE, LIKELY, CLOSE, LEFT_OVER = 6.0, 3.5, 1.3, -0.4
 
 
-class Choice(NamedTuple):
+class Ruling(NamedTuple):
     # The word's own edit, and then its repairs. None if it stays.
     edits: Sequence[Edit]
     odds: float
 
 
-AT_TARGET = Choice((), math.inf)
+AT_TARGET = Ruling((), math.inf)
