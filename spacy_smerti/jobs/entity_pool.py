@@ -13,7 +13,7 @@ from ..core.errors import SmertiError
 from ..core.settings import MAX_ENTITY_LENGTH
 from ..core.swaps import read_swaps
 from ..english.grammar.phrase_forms import form_of_phrase
-from ..english.words.casing import apply_case, style_around
+from ..english.words.casing import CASE_WINDOW, apply_case
 from ..english.words.first_names import genders_of_name
 from ..english.words.people import nouns
 from ..files import read_docs, read_rows
@@ -96,10 +96,11 @@ def _categories(gold: Doc) -> tuple[str, ...]:
 
 def _replacement(site: Replaceable) -> Replacement:
     """As prose would write it, and with the pronouns of a person's first name, so that "Mr." and "he" follow."""
-    words = site.span.text.split()
-    is_shouted = style_around(site.span[0]) == "upper" or site.span.text.lower() in nouns("place")
-    if is_shouted and site.span.text.isupper() and len(site.span.text) > LONGEST_INITIALS:
-        words = apply_case(site.span.text.lower(), "title").split()
+    span, words = site.span, site.span.text.split()
+    around = span.doc[max(0, span.start - CASE_WINDOW) : span.end + CASE_WINDOW]
+    is_shouted = (len(around) > len(span) and around.text.isupper()) or span.text.lower() in nouns("place")
+    if is_shouted and span.text.isupper() and len(span.text) > LONGEST_INITIALS:
+        words = apply_case(span.text.lower(), "title").split()
     is_full_name = len(words) > 1 and any(label.upper() in ("PER", "PERSON") for label in site.labels)
     genders = genders_of_name(words[0]) if is_full_name else set()
     return Replacement(" ".join(words), genders.pop() if len(genders) == 1 else None)
