@@ -63,7 +63,7 @@ def _key(words: str) -> str:
 def _index() -> tuple[dict[str, Country], dict[str, Country]]:
     by_name: dict[str, Country] = {}
     by_people: dict[str, Country] = {}
-    listed = {facts["name"]: facts for facts in CountryInfo.all().values()}
+    listed: dict[str, Any] = {facts["name"]: facts for facts in CountryInfo.all().values()}
     listed |= {name: listed.get(name, {}) | facts for name, facts in _CORRECTED.items()}
     # Of two that share a name or a people, the more populous comes last and stays.
     for facts in sorted(listed.values(), key=lambda facts: facts.get("population") or 0):

@@ -48,7 +48,7 @@ def regender(text: Text, target: str, *, keep_names: bool = False) -> Candidate:
 
 def _turn_pronouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iterator[Ruling]:
     for token in text.doc:
-        if (family := FAMILY.get(token.lower_)) not in turns:
+        if (family := FAMILY.get(token.lower_, "")) not in turns:
             continue
         pair = pair_at(text, token) if turns["he"] == turns["she"] else None
         if _is_in_title(text, capitals, token):

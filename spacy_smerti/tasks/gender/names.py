@@ -35,12 +35,12 @@ def turn_names(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iter
     mentions: dict[str, list[FirstName]] = defaultdict(list)
     for name in _first_names(text, capitals):
         mentions[name.token.lower_].append(name)
-    taken, pronouns = set(text.lower), {FAMILY.get(word) for word in text.counts} & turns.keys()
+    taken, pronouns = set(text.lower), {FAMILY.get(word, "") for word in text.counts} & turns.keys()
     for word, own in mentions.items():
         odds, listed = min(name.odds for name in own), genders_of_name(word)
         found = [name for name in own if name.odds > 0]
         # Where the lists don't tell, a name goes by the text's pronouns, if those are all alike.
-        genders = {name.gender for name in own} & turns.keys() or (listed if len(listed) == 1 else pronouns)
+        genders = {name.gender or "" for name in own} & turns.keys() or (listed if len(listed) == 1 else pronouns)
         if len(genders) != 1 or (len(listed) > 1 and turns["he"] == "they"):
             yield Ruling((), LEFT_OVER if found and genders and not listed else LIKELY)
         elif (new := turns[gender := min(genders)]) == gender:

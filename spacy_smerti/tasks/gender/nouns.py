@@ -43,8 +43,8 @@ def turn_nouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iter
             yield ruling._replace(odds=min(odds, ruling.odds))
 
 
-def _gender(noun: Token) -> str | None:
-    return gender_of(noun.text) or gender_of(singular(noun.text))
+def _gender(noun: Token) -> str:
+    return gender_of(noun.text) or gender_of(singular(noun.text)) or ""
 
 
 def _is_abbreviation(text: Text, word: Token) -> bool:
