@@ -32,12 +32,12 @@ class Preset(NamedTuple):
 def by_editor(settings: Settings, *, asks_infiller: bool, asks_judge: bool) -> Preset:
     masks = EditorMasks("writer", has_threshold=settings.similarity_threshold is not None)
     fills = EditorFills(asks_infiller=asks_infiller, asks_judge=asks_judge)
-    return Preset(EditorChoice("writer"), SparingPeople(masks), fills)
+    return Preset(EditorChoice("writer"), SparingPeople(masks, "writer"), fills)
 
 
 def through_server(settings: Settings) -> Preset:
     masks = EditorMasks("judge", MASKED_FROM, has_threshold=settings.similarity_threshold is not None)
-    return Preset(EditorChoice("judge"), SparingPeople(masks), ServerFills())
+    return Preset(EditorChoice("judge"), SparingPeople(masks, "judge"), ServerFills())
 
 
 WITHOUT_WRITER = {

@@ -11,7 +11,8 @@ from ...english.grammar.mentions import slot_at
 from ...english.grammar.rewritable import is_verdict
 from ...english.grammar.slots import MAX_SLOT_TOKENS, with_and_without_article
 from ...english.grammar.text import Text
-from ...english.words.lexicon import FUNCTION_WORDS, NEGATIONS, valence
+from ...english.words.lexicon import NEGATIONS, valence
+from ...english.words.opposites import senses
 from ...english.words.readings import read_entity
 from ...english.words.strings import tidy
 from ...models.editor import Editor, Response
@@ -53,8 +54,7 @@ class _Search:
 
     def first_words(self) -> list[Span]:
         text, tokens = self.request.text, self.passage.span
-        words = [text.doc[token.i : token.i + 1] for token in tokens if is_word(token.text) and text.is_free(token)]
-        return [word for word in words if word.text.lower() not in FUNCTION_WORDS or text.is_content(word[0])]
+        return [text.doc[token.i : token.i + 1] for token in tokens if is_word(token.text) and text.is_free(token)]
 
     def longer(self, span: Span) -> Span | None:
         """With its next word, and the hyphen or other mark that joins that to it."""
@@ -64,10 +64,12 @@ class _Search:
 
     def allows(self, span: Span) -> bool:
         text, entity = self.request.text, self.request.goal.lower()
-        has_own_sentiment = any(map(valence, entity.split()))
-        loses_sentiment = any(is_verdict(text, token) for token in span) and not has_own_sentiment
-        is_cut = text.is_hyphenated(span[0]) and text.is_hyphenated(span[-1]) and len(span) == 1
-        return not (loses_sentiment or is_cut or span.text.lower() == entity or NEGATIONS & {t.lower_ for t in span})
+        has_own_sentiment = any(valence(word) or word in senses() for word in entity.split())
+        loses_sentiment = is_verdict(text, span[-1]) and not has_own_sentiment
+        is_cut = len(span) == 1 and text.is_hyphenated(span[0])
+        words = {token.lower_ for token in span}
+        is_topic = words.isdisjoint(NEGATIONS) and any(map(text.is_content, span))
+        return is_topic and not (loses_sentiment or is_cut or span.text.lower() == entity)
 
 
 def _search(searches: Sequence[_Search], editor: Editor) -> None:

@@ -8,15 +8,18 @@ from ...core.candidates import Request
 from ...core.edits import Ranges
 from ...core.tokens import ARTICLES, offsets
 from ...english.grammar.facts import find_quantities, kind_of_fact
-from ...english.grammar.rewritable import NEVER_WRITTEN, PLAIN_PREPOSITIONS, VERDICT
+from ...english.grammar.rewritable import NEVER_WRITTEN, PLAIN_PREPOSITIONS, keeps_sentiment
 from ...english.grammar.text import Text
-from ...english.words.lexicon import is_offensive, valence
-from ...english.words.wordlists import word_set
+from ...english.words.lexicon import is_offensive, look_up
+from ...english.words.wordlists import PARTICLES, word_set
 from .gaps import free_words
 
 # The small words that follow a noun's number or a word's choice. One gives way only to another.
 _SMALL = (
-    ARTICLES | PLAIN_PREPOSITIONS | word_set("this that these those it they them its their is are was were has have")
+    ARTICLES
+    | PLAIN_PREPOSITIONS
+    | PARTICLES
+    | word_set("this that these those it they them its their is are was were has have")
 )
 
 
@@ -25,7 +28,7 @@ def changeable_words(request: Request[Text]) -> list[Token]:
     # A time of day may follow a meal. A clock time is a number.
     times = Ranges(offsets(ent) for ent in text.doc.ents if ent.label_ == "TIME" and not any(t.like_num for t in ent))
     facts = Ranges(where for where in find_quantities(text) if not times.covers(*where))
-    words = (token for token in free_words(request) if text.is_content(token) or token.lower_ in _SMALL)
+    words = (token for token in free_words(request) if _is_open(text, token))
     return [token for token in words if token.is_ascii and not facts.overlaps(*offsets(token))]
 
 
@@ -39,7 +42,18 @@ def may_replace(old: Span, new: str) -> bool:
     is_time = any(token.ent_type_ == "TIME" for token in old)
     if any(kind_of_fact(word, is_capital_telling=False) not in (None, is_time and "date") for word in added):
         return False
-    if any(word in NEVER_WRITTEN or is_offensive(word) or word.endswith(("n't", "n’t")) for word in added):
+    if any(_is_grammatical(word) or is_offensive(word) or word.endswith(("n't", "n’t")) for word in added):
         return False
-    before, after = (max(map(valence, each), key=abs) for each in (content, words))
-    return before * after >= 0 and (abs(before) >= VERDICT) == (abs(after) >= VERDICT)
+    return all(any(keeps_sentiment(word, replaced) for replaced in content) for word in added)
+
+
+def _is_open(text: Text, token: Token) -> bool:
+    is_full_verb = token.pos_ == "VERB" and not _is_grammatical(token.lower_)
+    return text.is_content(token) or is_full_verb or token.lower_ in _SMALL
+
+
+def _is_grammatical(word: str) -> bool:
+    """The list of function words also has such verbs as "make" and "see"."""
+    return word in NEVER_WRITTEN and not any(
+        tag.startswith("VB") and lemma not in ("be", "do", "have") for tag, lemma in look_up(word).tags.items()
+    )
