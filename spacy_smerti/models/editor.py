@@ -12,6 +12,8 @@ from .causal_lm_weights import CausalLMWeights
 WIDTH, MAX_FILL_TOKENS = 4, 8
 # The tokens that it tries at each step. Many of them copy, or are barred.
 N_TOKENS = 12
+# In nats, what each of the head's log odds costs a fill, above those of a word that is surely sound.
+HEAD_WEIGHT, SOUND_ODDS = 0.5, -3.0
 
 
 class Response(NamedTuple):
@@ -37,7 +39,7 @@ class Blank(NamedTuple):
     # Whether a fill may begin so, and whether it may be so as a whole.
     may_begin: Callable[[str], bool]
     may_be: Callable[[str], bool]
-    # No fill is wanted that has a lower log probability than this, or is so many nats behind the best.
+    # No fill is wanted that has less merit than this, or is so many nats behind the best.
     least: float
     margin: float
 
@@ -74,7 +76,7 @@ class Editor:
         return [[sum(each.log_prob for each in next(found)) for _ in own] for own in options]
 
     def write(self, blanks: Sequence[Blank]) -> list[dict[str, float]]:
-        """Fills for each blank, best first, with the log probability of writing them and then going on."""
+        """Fills for each blank, best first, with the merit of writing them and then going on."""
         contexts = self._contexts([blank.response for blank in blanks])
         searches = [_Beams(*pair, self._weights) for pair in zip(blanks, contexts, strict=True)]
         while beams := [(search, ids) for search in searches for ids in search.live]:
@@ -82,7 +84,7 @@ class Editor:
             likeliest = self._weights.likeliest(rows, N_TOKENS, self._adapter)
             endings = self._weights.read([(r, s.end) for r, (s, _) in zip(rows, beams, strict=True)], self._adapter)
             for (search, ids), tokens, ending in zip(beams, likeliest, endings, strict=True):
-                search.extend(ids, tokens, sum(each.log_prob for each in ending))
+                search.extend(ids, tokens, sum(merit(*verdict) for verdict in ending))
             for search in searches:
                 search.prune()
         return [dict(sorted(search.fills.items(), key=lambda fill: -fill[1])) for search in searches]
@@ -98,6 +100,11 @@ class Editor:
         starts = dict(zip(prompts, weights.encode([self._opening + p for p in prompts], is_start=True), strict=True))
         ids = dict(zip(pieces, weights.encode(pieces), strict=True))
         return [(starts[prompt][-half:], _shortened([ids[piece] for piece in own], half)) for prompt, own in responses]
+
+
+def merit(log_prob: float, stale_odds: float | None) -> float:
+    """A fill's log probability, less what the head holds against it once it has read it."""
+    return log_prob if stale_odds is None else log_prob - HEAD_WEIGHT * max(0.0, stale_odds - SOUND_ODDS)
 
 
 def _shortened(pieces: list[list[int]], most: int) -> list[list[int]]:

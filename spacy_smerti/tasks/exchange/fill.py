@@ -14,7 +14,7 @@ from ...english.words.casing import apply_case
 from ...english.words.lexicon import look_up
 from ...english.words.measuring import stem
 from ...models.causal_lm import Query
-from ...models.editor import Blank, Editor
+from ...models.editor import Blank, Editor, merit
 from ..clozes import make_cloze
 from ..fitted import log_odds
 from ..passages import Passage, in_batches, passages
@@ -25,8 +25,8 @@ from .variants import fill_variants
 
 # A gap is rewritten from this chance that it is stale. Further variants take any gap.
 FILLED_FROM = 0.35
-# No fill is written that is less likely than this, in nats, given that the old words go.
-LEAST_FILL = -6.0
+# No fill is written that has less merit than this, in nats, given that the old words go.
+LEAST_FILL = -7.0
 # The search goes on this far behind the best fill, and further where a seed or the judge is to choose.
 MARGIN, WIDE_MARGIN = 0.0, 3.0
 N_GUESSES = N_FINALISTS = 4
@@ -169,9 +169,9 @@ def _add_guesses(turns: Sequence[_Turn], written: Sequence[dict[str, float]], ed
     responses = [
         blank.response._replace(pieces=(*blank.response.pieces, words, blank.following)) for _, blank, words in trials
     ]
-    for (own, blank, words), judgements in zip(trials, editor.read(responses), strict=True):
+    for (own, blank, words), (*_, fill, following) in zip(trials, editor.read(responses), strict=True):
         if blank.may_begin(words):
-            own.setdefault(words, round(sum(each.log_prob for each in judgements[-2:]), 4))
+            own.setdefault(words, round(merit(fill.log_prob + following.log_prob, fill.stale_odds), 4))
 
 
 def _judged(turns: Sequence[_Turn], options: Sequence[dict[str, float]], models: Models) -> list[dict[str, float]]:
