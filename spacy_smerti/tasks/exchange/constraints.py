@@ -10,7 +10,7 @@ from ...core.tokens import ARTICLES, offsets
 from ...english.grammar.facts import find_quantities, kind_of_fact
 from ...english.grammar.rewritable import NEVER_WRITTEN, PLAIN_PREPOSITIONS, keeps_sentiment
 from ...english.grammar.text import Text
-from ...english.words.lexicon import frequency, is_offensive, look_up
+from ...english.words.lexicon import RAREST, frequency, is_offensive, look_up
 from ...english.words.wordlists import PARTICLES, word_set
 from .gaps import free_words
 
@@ -45,9 +45,8 @@ def may_replace(old: Span, new: str) -> bool:
     if any(_is_grammatical(word) or is_offensive(word) or word.endswith(("n't", "n’t")) for word in added):
         return False
     # The editor writes in pieces of words, and may join them into none.
-    return all(map(frequency, added)) and all(
-        any(keeps_sentiment(word, replaced) for replaced in content) for word in added
-    )
+    is_real = all(frequency(word) > RAREST for word in added)
+    return is_real and all(any(keeps_sentiment(word, replaced) for replaced in content) for word in added)
 
 
 def _is_open(text: Text, token: Token) -> bool:

@@ -31,7 +31,7 @@ LEAST_FILL = -7.0
 MARGIN, WIDE_MARGIN = 0.0, 3.0
 N_GUESSES = N_FINALISTS = 4
 # What the second model's log probability of a passage counts for, beside the editor's.
-JUDGE_WEIGHT = 0.7
+JUDGE_WEIGHT = 0.5
 
 _BEGINNING = re.compile(r"(?:[^\W\d_]+[-'’ ]){0,4}[^\W\d_]*")
 _ARTICLE = re.compile(r"^an? ", re.IGNORECASE)
