@@ -20,7 +20,7 @@ def migrate(pipe: Any, manifest: dict[str, Any]) -> None:
 def _default_was_fast(pipe: Any, config: dict[str, Any]) -> None:
     """Format 1 holds no causal LM."""
     has_named = any(is_named(pipe.models[name]) for name in CAUSAL_BLOCKS if name in pipe.models)
-    if pipe.settings.preset == "default" and not has_named:
+    if "preset" in pipe.setting_names and pipe.settings.preset == "default" and not has_named:
         pipe.settings, config["preset"] = replace(pipe.settings, preset="fast"), "fast"
 
 

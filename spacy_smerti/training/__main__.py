@@ -128,9 +128,10 @@ def _editor(arguments: argparse.Namespace) -> None:
     from .editor.pairs import read_pairs
     from .editor.run import EditorRun, train_editor
 
+    skipped: list[str] = []
     if files := sorted(arguments.pairs.glob("*.txt")):
         public = public_texts(arguments.assets, arguments.requests)
-        texts, skipped = [pairs for file in files for pairs in read_cases(file, public)], []
+        texts = [pairs for file in files for pairs in read_cases(file, public)]
     else:
         texts, skipped = read_pairs(arguments.pairs, arguments.encoding or None)
     print(f"Pairs: {sum(map(len, texts)):,}. Skipped: {len(skipped):,}.", *map(visible, skipped[:5]), sep="\n")

@@ -8,11 +8,17 @@ from ...core.candidates import Request
 from ...core.edits import Ranges
 from ...core.tokens import ARTICLES, offsets
 from ...english.grammar.facts import find_quantities, kind_of_fact
-from ...english.grammar.rewritable import NEVER_WRITTEN, PLAIN_PREPOSITIONS, keeps_sentiment
+from ...english.grammar.rewritable import (
+    NEVER_WRITTEN,
+    PLAIN_PREPOSITIONS,
+    is_place_or_person,
+    is_proper,
+    keeps_sentiment,
+)
 from ...english.grammar.text import Text
 from ...english.words.lexicon import RAREST, frequency, is_offensive, look_up
 from ...english.words.wordlists import PARTICLES, word_set
-from .gaps import free_words
+from .gaps import free_words, mention_spans
 
 # The small words that follow a noun's number or a word's choice. One gives way only to another.
 _SMALL = (
@@ -29,6 +35,13 @@ def changeable_words(request: Request[Text]) -> list[Token]:
     times = Ranges(offsets(ent) for ent in text.doc.ents if ent.label_ == "TIME" and not any(t.like_num for t in ent))
     facts = Ranges(where for where in find_quantities(text) if not times.covers(*where))
     words = (token for token in free_words(request) if _is_open(text, token))
+    if (
+        request.goal.islower()
+        and not text.is_lower
+        and not any(is_proper(text, m.root) for m in mention_spans(request))
+    ):
+        # Paris belongs to France, but to no hotel, and a sport makes nobody Canadian.
+        words = (token for token in words if not is_place_or_person(text, token))
     return [token for token in words if token.is_ascii and not facts.overlaps(*offsets(token))]
 
 

@@ -63,7 +63,9 @@ def threshold_for(request: Request[Text], by_rate: Sequence[float]) -> float:
     return float(numpy.interp(request.settings.mask_rate, RATES, by_rate)) if given is None else given
 
 
-def with_gaps(request: Request[Text], tokens: Sequence[Token], may_merge: Callable[[Token, Token], bool]) -> Candidate:
+def with_gaps(
+    request: Request[Text], tokens: Sequence[Token], may_merge: Callable[[Token, Token], bool] = lambda *_: True
+) -> Candidate:
     gaps: list[Offsets] = []
     previous = None
     for token in sorted(tokens):

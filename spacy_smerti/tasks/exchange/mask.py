@@ -31,10 +31,7 @@ class EditorMasks:
             words = [_related(request, models) for request in requests]
         else:
             words = self._stale(requests, editor_of(models[self.block]))
-        return [
-            [with_gaps(request, own[: budget(request)], lambda first, second: True)]
-            for request, own in zip(requests, words, strict=True)
-        ]
+        return [[with_gaps(request, own[: budget(request)])] for request, own in zip(requests, words, strict=True)]
 
     def _stale(self, requests: Sequence[Request[Text]], editor: Editor) -> list[list[Token]]:
         """Each text's words, the stalest first."""

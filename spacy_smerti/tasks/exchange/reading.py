@@ -19,7 +19,7 @@ from .prompt import END, PIECE, WORKED_PAIRS, asking, naming
 FLOOR = -12.0
 
 
-class Piece(NamedTuple):
+class ShownPiece(NamedTuple):
     """A word or a mark of the edited passage."""
 
     # With its space, as the editor is shown it.
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 
 
 class ReadPiece(NamedTuple):
-    piece: Piece
+    piece: ShownPiece
     judgement: Judgement
 
     @property
@@ -88,17 +88,17 @@ def response_of(passage: Passage, pieces: Sequence[str]) -> Response:
     return Response(prompt_of(passage), (naming(passage.old), *pieces))
 
 
-def words_of(passage: Passage) -> list[Piece]:
+def words_of(passage: Passage) -> list[ShownPiece]:
     """The last is the end of the line."""
     characters = list(_characters(passage))
-    edited, words = "".join(character for character, *_ in characters), list[Piece]()
+    edited, words = "".join(character for character, *_ in characters), list[ShownPiece]()
     for match in PIECE.finditer(edited):
         spelt = match[0].lstrip()
         own = characters[match.end() - len(spelt) : match.end()]
         spaced = tidy(match[0] + edited[match.end() : match.end() + 1])[0] == " " or not words
         kind = next((kind for *_, kind in own if kind), None)
-        words.append(Piece(" " * spaced + spelt[:MAX_RUN], (own[0][1][0], own[-1][1][1]), kind))
-    return [*words, Piece(END, (passage.span.end_char,) * 2, None)]
+        words.append(ShownPiece(" " * spaced + spelt[:MAX_RUN], (own[0][1][0], own[-1][1][1]), kind))
+    return [*words, ShownPiece(END, (passage.span.end_char,) * 2, None)]
 
 
 def _characters(passage: Passage) -> Iterator[tuple[str, Offsets, str | None]]:

@@ -8,6 +8,7 @@ from ...english.grammar.text import Text
 from ...english.words.countries import country_named, country_of_people
 from ...english.words.people import is_group
 from ...models.causal_lm import CausalLM, Query
+from ..exchange.gaps import with_gaps
 from ..fitted import chance
 from .identities import is_personal, is_thing, swaps_name
 
@@ -53,7 +54,9 @@ class SparingPeople:
         text = request.text
         if not swaps_name(text, candidate) or (self.block and not _is_strict(request)):
             return candidate
-        return candidate._replace(gaps=[gap for gap in candidate.gaps if is_thing(text, span_at(text.doc, gap))])
+        spans = [span_at(text.doc, gap) for gap in candidate.gaps]
+        runs = [[token for token in span if is_thing(text, text.doc[token.i : token.i + 1])] for span in spans]
+        return candidate._replace(gaps=[gap for run in runs for gap in with_gaps(request, run).gaps])
 
 
 def _is_strict(request: Request[Text]) -> bool:
