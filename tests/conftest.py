@@ -1,4 +1,5 @@
 import copy
+import os
 import re
 import string
 from importlib.resources import files
@@ -11,8 +12,18 @@ def pytest_addoption(parser):
     parser.addoption("--gpu", action="store_true", help="also run the tests that need a CUDA GPU and CuPy")
 
 
+def pytest_configure(config):
+    # Each worker has a core, and inherits this.
+    if config.getoption("numprocesses"):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
+        # Tests that share costly fixtures stay with one worker: those of a file, and all those of the releases.
+        group = "release" if item.path.parent.name == "release" else f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
         if item.get_closest_marker("gpu") and not config.getoption("--gpu"):
             item.add_marker(pytest.mark.skip(reason="needs --gpu"))
 
