@@ -2,7 +2,6 @@ import copy
 import os
 import re
 import string
-from importlib.resources import files
 
 import pytest
 import spacy
@@ -68,9 +67,6 @@ def tiny_model(tmp_path_factory):
 
     characters = string.ascii_lowercase + string.digits
     words = [word for word in wordfreq.top_n_list("en", 4000) if word.isalpha()]
-    # Earlier releases barred these, harmless or not. Without them, all releases draw fills from the same words.
-    listed = files("better_profanity").joinpath("profanity_wordlist.txt").read_text("utf-8").split("\n")
-    words = [f"[{word}]" if {word, word.removesuffix("s")} & set(listed) else word for word in words]
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters, *string.punctuation, *words]
     pieces = list(dict.fromkeys(pieces + [f"##{character}" for character in characters]))
     config = BertConfig(

@@ -13,12 +13,12 @@ from huggingface_hub import constants
 from transformers import AutoTokenizer, BertForSequenceClassification
 
 from spacy_smerti.evaluation import judges
-from spacy_smerti.models import pretrained, space
+from spacy_smerti.models import architectures, pretrained, space
 from spacy_smerti.models.classifier import ClassifierWeights
 from spacy_smerti.models.encoder import SentenceEncoder
 from spacy_smerti.models.pretrained import PretrainedShim
 from spacy_smerti.models.space import WordSpace
-from spacy_smerti.pipeline import defaults, presets
+from spacy_smerti.pipeline import defaults
 
 NAME = "tests/classifier"
 
@@ -65,7 +65,7 @@ def test_a_cached_model_loads_with_no_request(cached, hub_cache, saving):
 
 
 def test_every_default_model_is_pinned():
-    sources = "".join(map(inspect.getsource, (defaults, presets, judges)))
+    sources = "".join(map(inspect.getsource, (architectures, defaults, judges)))
     assert set(re.findall(r'"([\w-]+/[\w.-]+)"', sources)) == pretrained.REVISIONS.keys()
 
 

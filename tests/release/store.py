@@ -9,6 +9,7 @@ import re
 import shutil
 import sys
 from contextlib import chdir
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from readings import PAPER, TEXTS, check_source, read_pipeline, read_stored
 from spacy.tokens import DocBin
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
-from transformers import AutoTokenizer, BertForSequenceClassification, GPT2Config, GPT2LMHeadModel
+from transformers import AutoTokenizer, BertForSequenceClassification, BertTokenizer, GPT2Config, GPT2LMHeadModel
 
 NOUNS = ["pizza", "soup", "train", "doctor", "letter", "boat"]
 FRAMES = {
@@ -44,6 +45,15 @@ def labelled(attribute):
     return [(frame.format(noun), label) for label in frames for frame, noun in product(frames[label], NOUNS)]
 
 
+def hide_barred_words(folder):
+    """The release barred some harmless words. Without them, both versions draw their fills from the same ones."""
+    lexicon = next(Path(sys.argv[1]).glob("spacy_smerti/**/lexicon.py")).relative_to(sys.argv[1])
+    is_offensive = import_module(".".join(lexicon.with_suffix("").parts)).is_offensive
+    pieces = AutoTokenizer.from_pretrained(folder).get_vocab()
+    renamed = {f"[{piece}]" if is_offensive(piece) else piece: index for piece, index in pieces.items()}
+    BertTokenizer(vocab=renamed).save_pretrained(folder)
+
+
 def make_models(tiny_model, tiny_causal_lm):
     """Fills `models/`, where no folder has the name of a hub model."""
     fix_random_seed(0)
@@ -62,6 +72,7 @@ def make_models(tiny_model, tiny_causal_lm):
         model.save_pretrained(f"models/{name}")
         tokenizer.save_pretrained(f"models/{name}")
     shutil.copytree(tiny_model, "models/bert")
+    hide_barred_words("models/bert")
     shutil.copytree(tiny_model, "models/content")
     shutil.copytree(tiny_causal_lm, "models/llama")
 
