@@ -16,10 +16,11 @@ from ...english.words.opposites import senses
 from ...english.words.readings import read_entity
 from ...english.words.strings import tidy
 from ...models.editor import Editor, Response
-from ..passages import Passage, in_batches, passages, stretches
+from ..passages import Passage, in_batches, stretches
 from ..swaps.swapping import swap
+from .fluency import most_fluent
 from .prompt import naming
-from .reading import editor_of, prompt_of, read_passages
+from .reading import editor_of, prompt_of
 from .slot_search import all_choices, usual_choices
 
 # Words are tried while they could come within so many nats of the best: right choices against time.
@@ -38,10 +39,10 @@ class EditorChoice:
             _search(batch, editor)
         found = [[named for search in own for named in search.named] for own in searches]
         options = [
-            _placings(request, max(own, key=lambda named: named[0])[1]) if own else []
+            (own and _placings(request, max(own, key=lambda named: named[0])[1])) or [Candidate(status="no_candidate")]
             for request, own in zip(requests, found, strict=True)
         ]
-        return [[candidate] for candidate in _best_read(requests, options, editor)]
+        return [[candidate] for candidate in most_fluent(requests, options, models[self.block])]
 
 
 class _Search:
@@ -114,16 +115,3 @@ def _slots(text: Text, entity: str, span: Span) -> Iterator[tuple]:
             return
     slot, reading = slot_at(text, span, read_entity(entity))
     yield from ((each, reading) for each in with_and_without_article(text, slot, reading))
-
-
-def _best_read(
-    requests: Sequence[Request[Text]], options: Sequence[list[Candidate]], editor: Editor
-) -> Iterator[Candidate]:
-    rivals = [
-        next(passage for passage in passages(request, candidate) if passage.edits)
-        for request, own in zip(requests, options, strict=True)
-        for candidate in own * (len(own) > 1)
-    ]
-    likelihoods = (round(sum(word.log_prob for word in read.words), 3) for read in read_passages(rivals, editor))
-    for own in options:
-        yield max(own, key=lambda _: next(likelihoods)) if own[1:] else [*own, Candidate(status="no_candidate")][0]

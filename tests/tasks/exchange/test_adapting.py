@@ -47,6 +47,20 @@ def test_the_score_falls_for_a_wrong_slot(exchange, text, entity, wrong_slot):
     assert exchange(text, entity, wrong_slot)._.exchange.score < 0.5 < exchange(text, entity)._.exchange.score
 
 
+@pytest.mark.parametrize("is_named", [False, True])
+@pytest.mark.parametrize(
+    ("text", "old", "entity", "expected"),
+    [
+        ("how much is left in checking", "checking", "savings", "how much is left in savings"),
+        ("take ground beef off my list", "ground beef", "olive oil", "take olive oil off my list"),
+        ("We have eaten here twice.", "eaten", "shop", "We have shopped here twice."),
+        ("The drink was not cold.", "drink", "cocktails", "The cocktails were not cold."),
+    ],
+)
+def test_the_entity_stays_as_typed_only_where_that_reads_better(exchange, text, old, entity, expected, is_named):
+    assert exchange(text, entity, old if is_named else None, mask_rate=0, min_score=0)._.replaced == expected
+
+
 def test_the_score_falls_for_a_stale_word(exchange):
     stale = exchange("The dog barked at the door.", "cat", mask_rate=0)._.exchange
     fresh = exchange("The dog slept at the door.", "cat", mask_rate=0)._.exchange
