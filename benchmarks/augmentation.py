@@ -1,97 +1,113 @@
-"""Does the augmenter help a small classifier in a new domain? Train on restaurant reviews, test on product reviews.
+"""Do moved rows teach a classifier five intents that have no data of their own?
 
-    python benchmarks/augmentation.py YELP.jsonl AMAZON.jsonl
+    python benchmarks/augmentation.py REQUESTS.jsonl --nlpaug PYTHON [--preset fast]
 
-Each file has lines with `text` and a `label` of "positive" or "negative"; other lines are skipped. A seed draws the
-training reviews, their entities and the batches. Both classifiers of a seed take the same number of steps.
+REQUESTS has CLINC150's training split, with `text` and the intent as `label`. `--nlpaug` is as in speed.py.
+Each new intent learns from requests of a neighbouring one, which is otherwise left out. The other intents learn from
+real requests. Each system moves a pool once, and a seed draws the same rows of it for all. The figure is the new intents'
+mean F1, on real requests of every intent. The glossaries are model-written.
 """
 
 import argparse
+import json
 import random
-import statistics
-import time
-from itertools import chain, count, islice
+from collections import defaultdict
 from pathlib import Path
+from statistics import mean, stdev
 
-import spacy
 import srsly
-from spacy.training import Example
-from spacy.util import fix_random_seed, minibatch
+from glossaries import draw, replace_strings, unfiltered
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+from speed import MASKED_LM, output_of
 
-from spacy_smerti.training.augmenter import make_augmenter
+import spacy_smerti
 
-LABELS = ("positive", "negative")
-# Model-written from the idea of an online shop, without looking at the test reviews.
-PRODUCTS = [
-    *("book", "movie", "album", "game", "toy", "phone", "charger", "cable", "battery", "camera", "speaker"),
-    *("headphones", "keyboard", "case", "shirt", "shoes", "watch", "bag", "lamp", "blender", "knife", "shampoo"),
-    *("candle", "product"),
-]
-CLASSIFIER = {
-    "@architectures": "spacy.TextCatBOW.v3",
-    "exclusive_classes": True,
-    "ngram_size": 1,
-    "no_output_layer": False,
-    "length": 2**16,
+POOL, SHOTS, SEEDS = 20, 10, 5
+LISTS = {"shopping list": "to do list", "grocery list": "to do list", "buy": "do"}
+# Each new intent, with its neighbour and the glossary that leads from there.
+MOVES = {
+    "todo_list": ("shopping_list", LISTS),
+    "todo_list_update": ("shopping_list_update", LISTS),
+    "book_hotel": ("book_flight", {"flight": "hotel", "fly": "stay", "ticket": "room", "airline": "hotel"}),
+    "tire_change": ("oil_change_when", {"oil": "tires", "oil change": "tire change"}),
+    "lost_luggage": ("report_lost_card", {"card": "luggage", "credit card": "luggage", "debit card": "luggage"}),
 }
-BATCH_SIZE = 16
+NLPAUG = f"""
+import json, sys
+import nlpaug.augmenter.word as words
+from transformers import set_seed
+set_seed(0)
+augmenter = words.ContextualWordEmbsAug({MASKED_LM!r}, model_type="roberta", action="substitute", batch_size=32)
+print(json.dumps(augmenter.augment(json.load(sys.stdin))))
+"""
+OURS = "smerti"
+
+# For each intent, its texts. `None` stands for a row that was declined.
+Pools = dict[str, list]
 
 
-def read_reviews(path: Path) -> dict[str, list[str]]:
-    rows = list(srsly.read_jsonl(path))
-    return {label: sorted({row["text"] for row in rows if row.get("label") == label}) for label in LABELS}
+def with_nlpaug(pools: Pools, python: str) -> Pools:
+    texts = [text for pool in pools.values() for text in pool]
+    new = iter(json.loads(output_of(python, "-c", NLPAUG, stdin=json.dumps(texts))))
+    return {intent: [next(new) for _ in pool] for intent, pool in pools.items()}
 
 
-def balanced_sample(reviews: dict[str, list[str]], size: int, rng: random.Random) -> list[tuple[str, str]]:
-    return [(text, label) for label in LABELS for text in rng.sample(reviews[label], size // len(LABELS))]
+def moved_pools(requests: list[dict], nlpaug: str, preset: str) -> dict[str, Pools]:
+    sources = {intent: draw(requests, [source], glossary, POOL) for intent, (source, glossary) in MOVES.items()}
+    strings = {intent: [replace_strings(text, MOVES[intent][1]) for text in sources[intent]] for intent in MOVES}
+    rows = {intent: spacy_smerti.replace(sources[intent], glossary=MOVES[intent][1], preset=preset) for intent in MOVES}
+    return {
+        "No moving": sources,
+        "nlpaug": with_nlpaug(sources, nlpaug),
+        "String replacement": strings,
+        "String replacement, then nlpaug": with_nlpaug(strings, nlpaug),
+        OURS: {intent: [row["replaced"] if row["status"] == "ok" else None for row in rows[intent]] for intent in rows},
+        f"{OURS} with min_score=0": {intent: list(map(unfiltered, rows[intent])) for intent in rows},
+    }
 
 
-def accuracy(train: list[tuple[str, str]], test: list[tuple[str, str]], augmenter, seed: int, steps: int):
-    """The share of `test` that a classifier gets right, and how many examples it learnt from."""
-    nlp = spacy.blank("en")
-    nlp.add_pipe("textcat", config={"model": CLASSIFIER})
-    examples = [
-        Example.from_dict(nlp.make_doc(text), {"cats": {name: float(name == label) for name in LABELS}})
-        for text, label in train
-    ]
-    if augmenter:
-        examples = [each for example in examples for each in augmenter(nlp, example)]
-    fix_random_seed(seed)
-    optimizer = nlp.initialize(lambda: examples)
-    rng = random.Random(seed)
-    epochs = chain.from_iterable(rng.sample(examples, len(examples)) for _ in count())
-    for batch in islice(minibatch(epochs, BATCH_SIZE), steps):
-        nlp.update(batch, sgd=optimizer)
-    guesses = [max(doc.cats, key=doc.cats.get) for doc in nlp.pipe(text for text, _ in test)]
-    return statistics.mean(guess == label for guess, (_, label) in zip(guesses, test, strict=True)), len(examples)
+def labelled(pools: Pools) -> list[tuple[str, str]]:
+    return [(text, intent) for intent, pool in pools.items() for text in pool if text is not None]
+
+
+def trained_f1(pools: Pools, test: Pools, seed: int) -> float:
+    drawn = {intent: random.Random(f"{seed} {intent}").sample(pool, SHOTS) for intent, pool in pools.items()}
+    classifier = make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(random_state=seed))
+    classifier.fit(*zip(*labelled(drawn), strict=True))
+    texts, intents = zip(*labelled(test), strict=True)
+    return 100 * f1_score(intents, classifier.predict(texts), labels=list(MOVES), average="macro")
+
+
+def spread(figures: list[float]) -> str:
+    return f"{mean(figures):.1f} ± {stdev(figures):.1f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("train", type=Path)
-    parser.add_argument("test", type=Path)
-    for flag, default in {"train-size": 200, "test-size": 4000, "seeds": 5, "variants": 1, "steps": 500}.items():
-        parser.add_argument(f"--{flag}", type=int, default=default, help="default: %(default)s")
-    parser.add_argument("--mask-rate", type=float, help="default: the component's")
-    args = parser.parse_args()
-    if args.seeds < 2:
-        parser.error("--seeds must be at least 2, to show the spread")
+    parser.add_argument("requests", type=Path)
+    parser.add_argument("--nlpaug", metavar="PYTHON", required=True)
+    parser.add_argument("--preset", default="default")
+    arguments = parser.parse_args()
+    requests = list(srsly.read_jsonl(arguments.requests))
+    left_out = {"oos", *(source for source, _ in MOVES.values())}
+    real = defaultdict(list)
+    for row in random.Random(0).sample(requests, len(requests)):
+        if row["label"] not in left_out:
+            real[row["label"]].append(row["text"])
+    train = {intent: texts[:POOL] for intent, texts in real.items()}
+    test = {intent: texts[POOL:] for intent, texts in real.items()}
 
-    source = read_reviews(args.train)
-    test = balanced_sample(read_reviews(args.test), args.test_size, random.Random(0))
-    print("| Seed | Examples with the augmenter | Accuracy without | Accuracy with | Difference |")
-    print("| --- | --- | --- | --- | --- |")
-    results = []
-    for seed in range(args.seeds):
-        train = balanced_sample(source, args.train_size, random.Random(seed))
-        augmenter = make_augmenter(PRODUCTS, n_variants=args.variants, seed=seed, mask_rate=args.mask_rate)
-        plain, _ = accuracy(train, test, None, seed, args.steps)
-        augmented, size = accuracy(train, test, augmenter, seed, args.steps)
-        results.append((plain, augmented, augmented - plain))
-        print(f"| {seed} | {size} | {plain:.3f} | {augmented:.3f} | {augmented - plain:+.3f} |", flush=True)
-    summary = [f"{statistics.mean(each):.3f} ± {statistics.stdev(each):.3f}" for each in zip(*results, strict=True)]
-    print(f"| Mean ± standard deviation | | {' | '.join(summary)} |")
-    print(f"\n{args.train_size} reviews for training, {len(test)} for testing; {time.process_time():.0f} CPU seconds.")
+    systems = moved_pools(requests, arguments.nlpaug, arguments.preset) | {"Real rows, as a ceiling": {}}
+    scores = {name: [trained_f1(train | own, test, seed) for seed in range(SEEDS)] for name, own in systems.items()}
+    print(f"| The new intents' rows | F1 | {OURS} is ahead by | On how many seeds |\n| --- | --- | --- | --- |")
+    for name, own in scores.items():
+        leads = [ours - theirs for ours, theirs in zip(scores[OURS], own, strict=True)]
+        print(f"| {name} | {spread(own)} | {spread(leads)} | {sum(lead > 0 for lead in leads)} |")
+    print(f"\n{OURS} moved {len(labelled(systems[OURS]))} of {POOL * len(MOVES)} rows.")
+    print(f"The test has {len(labelled(test))} requests of {len(test)} intents.")
 
 
 if __name__ == "__main__":
