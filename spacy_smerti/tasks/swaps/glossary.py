@@ -15,9 +15,10 @@ from ...core.edits import Offsets, Ranges
 from ...core.results import Exchange
 from ...core.swaps import MAX_SWAPS, Swap
 from ...core.tokens import ARTICLES, POSSESSIVES, span_at
+from ...english.grammar.idioms import find_idioms
 from ...english.grammar.mentions import is_capitalised, is_part, occurrences
 from ...english.grammar.text import Text
-from ...english.words.inflection import inflect, is_seldom_counted
+from ...english.words.inflection import inflect, needs_determiner
 from ...english.words.lexicon import FUNCTION_WORDS, look_up
 from ...english.words.readings import Kind, Reading, read_entity
 from ...english.words.word_forms import lemminflect
@@ -26,6 +27,7 @@ from .swapping import swap_named
 
 _LETTERS = re.compile(r"[^\W_]+")
 _OBJECT_STARTS = ARTICLES | POSSESSIVES | {"me", "us"}
+_AMOUNT = re.compile(r"\b(?:much|enough|less|(?<!one )more|(?:amount|lots?|plenty) of)$")
 
 
 class Term(NamedTuple):
@@ -64,20 +66,23 @@ def _find(text: Text, glossary: Mapping[str, str]) -> tuple[list[tuple[Swap, str
     terms = [term for word in {"", *_LETTERS.findall(text.string.lower())} for term in index.get(word, ())]
     text.release(term.words for term in terms)
     taken: set[int] = set()
-    found, others = [], []
+    found, others, idioms = [], [], find_idioms(text.string)
     # The longer term wins, and then the entry that has just this form.
     for term in sorted(terms, key=lambda term: (-len(term.words), term.words != term.old, term.old)):
         for start, end in occurrences(text, term.words):
             if not taken.isdisjoint(range(start, end)):
                 continue
-            if not _has_sense(text, span_at(text.doc, (start, end)), term):
+            span = span_at(text.doc, (start, end))
+            is_idiom = any(left <= start and end <= right and right - left > end - start for left, right in idioms)
+            if is_idiom or not _has_sense(text, span, term):
                 others.append((start, end))
                 continue
             taken.update(range(start, end))
             if term.old == term.new:
                 others.append((start, end))
             else:
-                found.append((Swap(text.string[start:end], term.new, start=start), term.old))
+                new = _plural(term.new) if _is_amount(text, span) and _is_counted(term.new) else term.new
+                found.append((Swap(text.string[start:end], new, start=start), term.old))
     found.sort(key=lambda pair: pair[0].start or 0)
     swapped = Ranges((swap.start or 0, (swap.start or 0) + len(swap.old)) for swap, _ in found)
     # Each swap reads the whole text. Past the limit, an entry's further mentions follow as repeats.
@@ -109,6 +114,24 @@ def _is_command(text: Text, word: Token) -> bool:
     return opens and has_object and "VB" in look_up(word.lower_).tags
 
 
+def _is_amount(text: Text, span: Span) -> bool:
+    """The place of "money" in "how much money" takes a counted noun only in the plural."""
+    word, before = span[-1], " ".join(text.lower[max(0, span.start - 2) : span.start])
+    is_uncounted = text.tags[word.i] == "NN" and word.dep_ != "compound" and not needs_determiner(word.lower_)
+    return is_uncounted and bool(_AMOUNT.search(before))
+
+
+def _is_counted(words: str) -> bool:
+    return any(each.kind == "noun" and each.needs_determiner for each in read_entity(words))
+
+
+def _plural(words: str, *, is_name: bool = False) -> str:
+    noun = next((each for each in read_entity(words) if each.kind == "noun"), None)
+    if noun is None or noun.is_plural or not (is_name or noun.takes_plural):
+        return words
+    return _with_head(noun, inflect(noun.head, "NNS"))
+
+
 @lru_cache(4)
 def _index(entries: tuple[tuple[str, str], ...]) -> dict[str, list[Term]]:
     """By their first word, so that a long glossary costs a text no more than a short one."""
@@ -133,14 +156,10 @@ def _terms(old: str, new: str) -> list[Term]:
     if new_noun and reading.kind == "noun":
         if (one := _singular(reading)) and (new_one := _singular(new_noun)):
             forms[one] = _with_head(new_noun, new_one)
-        elif len(forms) > 1 and _is_counted(new_noun, is_name=not old.islower()):
+        elif len(forms) > 1:
             # A swap puts its words as typed in the place of what looks like a name: "iPhones", "weekends".
-            forms[list(forms)[1]] = _with_head(new_noun, inflect(new_noun.head, "NNS"))
+            forms[list(forms)[1]] = _plural(new, is_name=not old.islower())
     return [Term(_with_head(reading, head), name, own, kinds) for head, own in forms.items()]
-
-
-def _is_counted(noun: Reading, *, is_name: bool) -> bool:
-    return not noun.is_plural and (is_name or (noun.takes_plural and not is_seldom_counted(noun.head.lower())))
 
 
 def _with_head(reading: Reading, head: str) -> str:
