@@ -1,5 +1,7 @@
 """The `smerti` command. Nothing heavy is imported until the arguments have been checked."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -30,7 +32,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         ratings.add_command,
     ):
         add(commands)
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is ours. Python's last collections would take a second to free what ends with it anyway.
+        atexit.register(gc.freeze)
     options = parser.parse_args(unquoted(arguments) if arguments and arguments[0] in _PROJECT_STEPS else arguments)
     results = results_stream()
     try:

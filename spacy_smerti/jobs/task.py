@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..core.categories import NamedCategories, values_of
+from ..core.collector import collector_paused
 from ..core.errors import SmertiError
 from ..core.servers import ServerSettings
 from ..core.settings import Settings
@@ -136,9 +137,12 @@ class Task:
         """Load the pipeline. With `needs_goal` no order has one, so the pipeline must have its own."""
         if needs_goal and self.pipeline is None:
             raise SmertiError(self.kind.no_goal)
-        from .loading import load_pipeline
+        with collector_paused():
+            from .loading import ensure_pipes, load_pipeline
 
-        return self.drive(load_pipeline(self.pipeline, self.gpu_id), needs_goal=needs_goal, keep_docs=keep_docs)
+            nlp = load_pipeline(self.pipeline, self.gpu_id)
+            ensure_pipes(nlp, self.kind)
+        return self.drive(nlp, needs_goal=needs_goal, keep_docs=keep_docs)
 
     def drive(self, nlp: Language, *, needs_goal: bool = False, keep_docs: bool = False) -> Driver:
         from .driver import Driver
