@@ -4,8 +4,8 @@
 
 REQUESTS has CLINC150's training split, with `text` and the intent as `label`. `--nlpaug` is as in speed.py.
 Each new intent learns from requests of a neighbouring one, which is otherwise left out. The other intents learn from
-real requests. Each system moves a pool once, and a seed draws the same rows of it for all. The figure is the new intents'
-mean F1, on real requests of every intent. The glossaries are model-written.
+real requests. Each system moves a pool once, and a seed draws the same rows of it for all. The figure is the
+new intents' mean F1, on real requests of every intent. The glossaries are model-written.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from speed import MASKED_LM, output_of
+from speed import MASKED_LM, folder_of, output_of
 
 import spacy_smerti
 
@@ -35,12 +35,12 @@ MOVES = {
     "tire_change": ("oil_change_when", {"oil": "tires", "oil change": "tire change"}),
     "lost_luggage": ("report_lost_card", {"card": "luggage", "credit card": "luggage", "debit card": "luggage"}),
 }
-NLPAUG = f"""
+NLPAUG = """
 import json, sys
 import nlpaug.augmenter.word as words
 from transformers import set_seed
 set_seed(0)
-augmenter = words.ContextualWordEmbsAug({MASKED_LM!r}, model_type="roberta", action="substitute", batch_size=32)
+augmenter = words.ContextualWordEmbsAug(sys.argv[1], model_type="roberta", action="substitute", batch_size=32)
 print(json.dumps(augmenter.augment(json.load(sys.stdin))))
 """
 OURS = "smerti"
@@ -51,7 +51,7 @@ Pools = dict[str, list]
 
 def with_nlpaug(pools: Pools, python: str) -> Pools:
     texts = [text for pool in pools.values() for text in pool]
-    new = iter(json.loads(output_of(python, "-c", NLPAUG, stdin=json.dumps(texts))))
+    new = iter(json.loads(output_of(python, "-c", NLPAUG, folder_of(MASKED_LM), stdin=json.dumps(texts))))
     return {intent: [next(new) for _ in pool] for intent, pool in pools.items()}
 
 

@@ -3,8 +3,8 @@
     python benchmarks/glossaries.py REQUESTS.jsonl DOMAIN FOLDER [--rows 100] [--preset fast]
 
 REQUESTS has CLINC150's training split, with `text` and the intent as `label`. FOLDER gets the files that
-blind_reading.py takes: cases.jsonl, then strings.jsonl, smerti.jsonl, and unfiltered.jsonl, which is as with min_score=0.
-The glossaries are model-written, before any output was seen. Only `banking` is for tuning.
+blind_reading.py takes: cases.jsonl, then strings.jsonl, smerti.jsonl, and unfiltered.jsonl, which is as with
+min_score=0. The glossaries are model-written, before any output was seen. Only `banking` is for tuning.
 """
 
 import argparse

@@ -6,11 +6,12 @@
 Cases with a `target` measure attribute_rewriter, for which `--pipeline` may name a trained one.
 `--nlpaug` names the interpreter of an environment with nlpaug 1.1.11, transformers 4.46.3 and torch.
 `--prompted` also times asking the 1.7B model for the whole new text, on N of the cases.
-Exchanges run at the default mask rate.
+Exchanges run at the default mask rate. Run `smerti replace` once with `--preset fast` first, to download the models.
 """
 
 import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -24,22 +25,25 @@ LARGE_LM = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 INSTRUCTION = "Rewrite this to be about {entity}, changing as little as you can: {text}"
 WARM_UP = [f"Our {noun} arrived late, and the box was open." for noun in ("lamp", "camera", "order", "old desk")] * 8
 
-NLPAUG = f"""
+NLPAUG = """
 import json, sys, time
 import nlpaug.augmenter.word as words
 warm_up, texts = json.load(sys.stdin)
-augmenter = words.ContextualWordEmbsAug({MASKED_LM!r}, model_type="roberta", action="substitute", batch_size=32)
+augmenter = words.ContextualWordEmbsAug(sys.argv[1], model_type="roberta", action="substitute", batch_size=32)
 augmenter.augment(warm_up)
 start = time.perf_counter()
 augmenter.augment(texts)
 print(time.perf_counter() - start)
 """
-LOAD_ONLY = f"""
-import spacy
-from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
+IMPORT_ONLY = """
+import spacy, torch, transformers
 spacy.load("en_core_web_sm")
-for kind, name in ((AutoModel, {ENCODER!r}), (AutoModelForMaskedLM, {MASKED_LM!r})):
-    AutoTokenizer.from_pretrained(name, local_files_only=True), kind.from_pretrained(name, local_files_only=True)
+"""
+LOAD_ONLY = f"""{IMPORT_ONLY}
+import sys
+from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
+for kind, folder in zip((AutoModel, AutoModelForMaskedLM), sys.argv[1:]):
+    AutoTokenizer.from_pretrained(folder), kind.from_pretrained(folder)
 """
 IMPORT_COST = """
 import time
@@ -59,6 +63,15 @@ def seconds(job) -> float:
 
 def output_of(*command: str, stdin: str = "") -> str:
     return subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout
+
+
+def folder_of(model: str) -> str:
+    """The package's own download, which is of one revision and so can't be found by the model's name alone."""
+    from huggingface_hub import snapshot_download
+
+    from spacy_smerti.models.pretrained import REVISIONS
+
+    return snapshot_download(model, revision=REVISIONS[model], local_files_only=True, allow_patterns=["config.json"])
 
 
 def warm_pipeline(case: dict, name: str, preset: str):
@@ -102,7 +115,8 @@ def bare_pass_seconds(texts: list[str]) -> float:
     import torch
     from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-    tokenizer, model = AutoTokenizer.from_pretrained(MASKED_LM), AutoModelForMaskedLM.from_pretrained(MASKED_LM).eval()
+    folder = folder_of(MASKED_LM)
+    tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModelForMaskedLM.from_pretrained(folder).eval()
 
     def run(texts: list[str]) -> None:
         ordered = sorted(texts, key=len)
@@ -135,7 +149,8 @@ def rates(cases: list[dict], arguments: argparse.Namespace) -> None:
         times[preset], peak = measure_apart(arguments, "texts", len(cases), preset)
         print(f"{preset} peaks at {peak:.0f} MB")
     if arguments.nlpaug:
-        times["nlpaug"] = float(output_of(arguments.nlpaug, "-c", NLPAUG, stdin=json.dumps([WARM_UP, texts])))
+        command = arguments.nlpaug, "-c", NLPAUG, folder_of(MASKED_LM)
+        times["nlpaug"] = float(output_of(*command, stdin=json.dumps([WARM_UP, texts])))
     if arguments.prompted:
         sample = cases[:: len(cases) // arguments.prompted]
         times["prompting"] = prompting_seconds(sample) * len(cases) / len(sample)
@@ -172,21 +187,26 @@ def scale(cases: list[dict], arguments: argparse.Namespace) -> None:
         )
 
 
+def cpu_seconds(command: list[str]) -> float:
+    """User and system time, which other work on the machine sways less than the clock."""
+    before = os.times()
+    output_of(*command)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def start(cases: list[dict], arguments: argparse.Namespace) -> None:
-    smerti = [
-        str(Path(sys.executable).with_name("smerti")),
-        "replace",
-        "The pizza had a thin crust.",
-        "--entity",
-        "pie",
-        "--preset",
-        "fast",
-    ]
-    output_of(*smerti)
-    commands = (smerti, [sys.executable, "-c", LOAD_ONLY])
-    runs = [[seconds(lambda command=command: output_of(*command)) for command in commands] for _ in range(3)]
-    ours, loading = map(median, zip(*runs, strict=True))
-    print(f"a second run: {ours:.1f} s, {ours / loading:.2f} times loading alone")
+    smerti = [str(Path(sys.executable).with_name("smerti")), "replace", "The pizza had a thin crust."]
+    commands = {
+        "smerti": [*smerti, "--entity", "pie", "--preset", "fast"],
+        "the imports and en_core_web_sm": [sys.executable, "-c", IMPORT_ONLY],
+        "those and the two models": [sys.executable, "-c", LOAD_ONLY, folder_of(ENCODER), folder_of(MASKED_LM)],
+    }
+    output_of(*commands["smerti"])
+    runs = [{name: cpu_seconds(command) for name, command in commands.items()} for _ in range(3)]
+    for name in commands:
+        spent, ratio = median(run[name] for run in runs), median(run["smerti"] / run[name] for run in runs)
+        print(f"{name:32}{spent:5.1f} CPU s; smerti takes {ratio:.2f} times that")
 
 
 def import_cost(cases: list[dict], arguments: argparse.Namespace) -> None:
