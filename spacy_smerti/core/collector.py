@@ -7,14 +7,13 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
+    # gc.disable() wouldn't last: srsly enables it again whenever it has read a model.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
     try:
         yield
     finally:
         # This moves what was made into the oldest generation unread, where it can still be collected.
         gc.freeze()
         gc.unfreeze()
-        gc.enable()
+        gc.set_threshold(*thresholds)

@@ -2,6 +2,7 @@ import gc
 import weakref
 
 import pytest
+import srsly
 
 from spacy_smerti.core.collector import collector_paused
 
@@ -11,17 +12,17 @@ class Circle:
         self.own = self
 
 
-def test_collection_goes_on_after_an_error_and_frees_what_was_made():
-    with pytest.raises(KeyError), collector_paused():
-        assert not gc.isenabled()
-        made = weakref.ref(Circle())
-        raise KeyError
-    gc.collect()
-    assert gc.isenabled() and made() is None
-
-
-def test_a_collector_that_was_off_stays_off():
+def test_nothing_is_collected_even_after_srsly_has_read():
     with collector_paused():
-        with collector_paused():
-            pass
-        assert not gc.isenabled()
+        srsly.msgpack_loads(srsly.msgpack_dumps({}))
+        made = [weakref.ref(Circle()) for _ in range(10_000)]
+        assert all(circle() for circle in made)
+    gc.collect()
+    assert not any(circle() for circle in made)
+
+
+def test_the_pause_ends_with_an_error_too():
+    before = gc.get_threshold()
+    with pytest.raises(KeyError), collector_paused():
+        raise KeyError
+    assert gc.get_threshold() == before
