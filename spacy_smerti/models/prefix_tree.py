@@ -69,14 +69,14 @@ class Block:
 
 class PrefixTree:
     def __init__(self, network: Any, adapter: Adapter | None = None, *, can_pack: bool = True) -> None:
-        self._adapter = adapter
+        self._adapter, self._capacity = adapter, CAPACITY
         self._network, self._can_pack, self.device = SplitNetwork(network), can_pack, network.device
         self._stores: dict[Any, Tensor] = {}
         self._clear()
 
     def _clear(self) -> None:
         self._root = Node(-1, None, ())
-        self._free = list(reversed(range(CAPACITY)))
+        self._free = list(reversed(range(self._capacity)))
         # Least recently used first. A node always stands before its ancestors, so the first is a leaf.
         self._idle: OrderedDict[Node, None] = OrderedDict()
         self._in_use: dict[Node, None] = {}
@@ -124,7 +124,7 @@ class PrefixTree:
             new: list[Node] = []
             leaves: list[Node] = []
             try:
-                while done < len(rows) and (not leaves or len(self._in_use) + len(rows[done]) <= CAPACITY):
+                while done < len(rows) and (not leaves or len(self._in_use) + len(rows[done]) <= self._capacity):
                     start = self._shared_start(leaves[-1], rows[done - 1], rows[done]) if leaves else self._root
                     leaves.append(self._insert(start, rows[done], new))
                     done += 1
@@ -192,7 +192,7 @@ class PrefixTree:
         size = BLOCK_TOKENS.get(self.device.type, BLOCK_TOKENS["cpu"])
         for start in range(0, len(nodes), size):
             block = nodes[start : start + size]
-            sees = numpy.zeros((len(block), CAPACITY), dtype=bool)
+            sees = numpy.zeros((len(block), self._capacity), dtype=bool)
             for line, node in enumerate(block):
                 sees[line, node.path] = True
             seen = numpy.flatnonzero(sees.any(0))
@@ -200,7 +200,7 @@ class PrefixTree:
 
     def _keep(self, name: Any, places: Tensor, values: Tensor) -> Tensor:
         if name not in self._stores:
-            self._stores[name] = values.new_empty((CAPACITY, *values.shape[1:]))
+            self._stores[name] = values.new_empty((self._capacity, *values.shape[1:]))
         self._stores[name][places] = values
         return self._stores[name]
 

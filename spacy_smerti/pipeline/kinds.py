@@ -31,6 +31,8 @@ class ResultKind(NamedTuple):
 
 def _finish_exchange(start: Exchange, variants: Sequence["Variant"]) -> Exchange:
     (best, score), *others = variants
+    # A failed result lists the swaps that were asked for, and not one that an earlier step chose.
+    asked = start.swaps if start.doc._.swaps or not start.edits else ()
     return replace(
         start,
         status=best.status,
@@ -41,7 +43,7 @@ def _finish_exchange(start: Exchange, variants: Sequence["Variant"]) -> Exchange
         score=score,
         alternatives=[other.candidate.edits for other in others],
         alternative_scores=[other.score for other in others],
-        swaps=with_spans(start.doc, best.swaps or [swap._replace(mentions=()) for swap in start.swaps]),
+        swaps=with_spans(start.doc, best.swaps or [swap._replace(mentions=()) for swap in asked]),
         is_named=best.is_named,
         certainty=best.certainty,
         suggested_edits=best.suggested_edits,

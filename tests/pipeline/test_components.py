@@ -35,7 +35,7 @@ def test_a_user_can_stop_after_a_part_and_choose_other_gaps(in_parts):
     assert doc._.replaced == TEXT.replace("pizza", "sushi")
     assert doc._.masked == "The sushi was big and the [mask] was perfect."
     doc._.exchange = replace(doc._.exchange, gaps=[])
-    assert in_parts.get_pipe("infiller")(doc)._.replaced == TEXT.replace("pizza", "sushi")
+    assert in_parts.get_pipe("infiller")(doc, min_score=0)._.replaced == TEXT.replace("pizza", "sushi")
     doc._.exchange = replace(doc._.exchange, gaps=[(22, 31)])
     assert doc._.masked == "The sushi was big and [mask] was perfect."
     fills = [edit for edit in in_parts.get_pipe("infiller")(doc)._.exchange.edits if edit.kind == "fill"]

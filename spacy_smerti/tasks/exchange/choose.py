@@ -65,7 +65,9 @@ class _Search:
 
     def allows(self, span: Span) -> bool:
         text, entity = self.request.text, self.request.goal.lower()
-        has_own_sentiment = any(valence(word) or word in senses() for word in entity.split())
+        has_own_sentiment = any(
+            valence(word) or not all(sense.is_weak for sense in senses().get(word, ())) for word in entity.split()
+        )
         loses_sentiment = is_verdict(text, span[-1]) and not has_own_sentiment
         is_cut = len(span) == 1 and text.is_hyphenated(span[0])
         words = {token.lower_ for token in span}

@@ -28,19 +28,23 @@ def describe_results(results: Sequence[tuple[Request[Text], Candidate]], editor:
     parts = [passages(request, candidate) for request, candidate in results]
     read = iter(read_passages([passage for own in parts for passage in own], editor))
     described = []
-    for (_, candidate), own in zip(results, parts, strict=True):
+    for (request, candidate), own in zip(results, parts, strict=True):
         readings = [next(read) for _ in own]
         choice = max((reading.choice for reading in readings), default=FLOOR)
-        worst = min(map(_describe, readings), key=lambda features: weigh("keep", features), default={})
+        each = (_describe(reading, request.text) for reading in readings)
+        worst = min(each, key=lambda features: weigh("keep", features), default={})
         # A user who names the words may mean others than the likeliest.
         described.append({"named_choice" if candidate.is_named else "choice": math.log1p(-choice), **worst})
     return described
 
 
-def _describe(reading: ReadPassage) -> Features:
+def _describe(reading: ReadPassage, text: Text) -> Features:
     """Each is the logarithm of one more than a surprise, so that a far-fetched result doesn't outweigh the rest."""
     fills = [each for each in reading.words if each.piece.kind == "fill"]
-    copied = [each for each in reading.words if each.piece.kind != "fill"]
+    # Protected words and links are meant to stay.
+    copied = [
+        each for each in reading.words if each.piece.kind != "fill" and not text.fixed.overlaps(*each.piece.where)
+    ]
     surprises = {
         "stale": sum(-math.log(max(math.exp(FLOOR), 1 - each.chance_stale)) for each in copied if each.is_word),
         "not_copied": -sum(each.log_prob for each in copied),

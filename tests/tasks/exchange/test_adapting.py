@@ -120,10 +120,12 @@ def test_a_fill_may_have_several_subwords(exchange):
 
 
 def test_variants_are_distinct_reproducible_and_run_out(exchange):
-    first, again, other = (exchange(REVIEW, "sushi", n_variants=4, seed=seed)._.variants for seed in (1, 1, 2))
+    first, again, other = (
+        exchange(REVIEW, "sushi", n_variants=4, seed=seed, min_score=0)._.variants for seed in (1, 1, 2)
+    )
     assert len(set(first)) == 4
     assert first == again != other
-    assert first[0] == other[0] == exchange(REVIEW, "sushi")._.replaced
+    assert first[0] == other[0] == exchange(REVIEW, "sushi", min_score=0)._.replaced
     assert exchange("I like pizza.", "sushi", n_variants=4)._.variants == ["I like sushi."]
 
 

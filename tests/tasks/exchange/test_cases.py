@@ -27,5 +27,5 @@ def test_integrity(exchange_all, case, preset):
 @pytest.mark.parametrize(("name", "bar"), [("original_entity.jsonl", 0.9), ("original_entity_more.jsonl", 0.85)])
 def test_original_entity(exchange_all, name, bar):
     cases = read(name)
-    chosen = [doc._.exchange.original.text for doc in exchange_all(cases, mask_rate=0)]
+    chosen = [doc._.exchange.original.text for doc in exchange_all(cases, mask_rate=0, min_score=0)]
     assert sum(words in case["originals"] for words, case in zip(chosen, cases, strict=True)) >= bar * len(cases)

@@ -7,6 +7,7 @@ import numpy
 
 from ....core.candidates import Models, Request
 from ....core.edits import Edit, Ranges, edits_within
+from ....core.tokens import WORD
 from ....english.grammar.clauses import Clause, clauses_of, read_clause
 from ....english.grammar.cues import read_cues
 from ....english.grammar.ratings import find_ratings
@@ -42,6 +43,11 @@ class Remark(NamedTuple):
     @property
     def reading(self) -> str:
         return read_clause(self.text, self.clause, self.rerated)
+
+    @property
+    def is_only_rating(self) -> bool:
+        words = WORD.finditer(self.text.string, self.clause.start, self.clause.end)
+        return bool(self.rerated) and all(self.text.fixed.overlaps(*word.span()) for word in words)
 
 
 class Opinion(NamedTuple):
@@ -114,9 +120,10 @@ def _describe_held(remark: Remark, sign: int, odds: float, tones: dict[int, floa
 
 
 def opinions_of(groups: Sequence[Sequence[Remark]], models: Models) -> list[list[Opinion]]:
-    found = []
-    for options in describe_opinions([remark for group in groups for remark in group], models):
+    found, remarks = [], [remark for group in groups for remark in group]
+    for remark, options in zip(remarks, describe_opinions(remarks, models), strict=True):
         odds = numpy.exp([weigh("opinion", {"bias": 0.0, **option}) for option in options])
-        found.append(Opinion(*(odds[:2] / odds.sum()).tolist()))
+        # The models take "One star." for praise.
+        found.append(Opinion(0.0, 1.0) if remark.is_only_rating else Opinion(*(odds[:2] / odds.sum()).tolist()))
     opinions = iter(found)
     return [[next(opinions) for _ in group] for group in groups]
