@@ -14,8 +14,8 @@ from spacy_smerti.core.settings import Settings
 from spacy_smerti.english.grammar.visible_words import read_texts
 from spacy_smerti.english.words.measuring import is_repairable, stem
 from spacy_smerti.models.space import space_of
-from spacy_smerti.tasks.exchange.fast.slot_ranking import ranked_choices, swapped
-from spacy_smerti.tasks.exchange.fast.staleness import find_suspects
+from spacy_smerti.tasks.exchange.fast.closest_slot import ranked_choices, swapped
+from spacy_smerti.tasks.exchange.fast.related_words import find_suspects
 from spacy_smerti.tasks.passages import passages
 
 HERE = Path(__file__).parent

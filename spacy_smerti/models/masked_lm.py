@@ -9,7 +9,7 @@ from . import fine_tuning
 from .exercises import Exercise, Masking
 from .masked_lm_weights import MaskedLMWeights
 from .pretrained import PretrainedShim, SavedAsFolder
-from .protocol import Cloze, Guesses, Mark, Placement, TrainableModel
+from .protocol import Cloze, Guesses, Mark, TrainableModel
 from .upper_layers import UpperLayers
 
 # Guesses for a gap: more gives steering a wider choice, and costs time outside the model.
@@ -54,31 +54,6 @@ class MaskedLM(SavedAsFolder, TrainableModel):
         return results
 
     infer = guess
-
-    def score(self, placements: Sequence[Placement]) -> list[float]:
-        """Reveal each phrase a subword at a time, from the left, with the rest of it masked."""
-        weights = self.weights
-        texts = [
-            (before.rstrip(" "), " " * weights.is_spaced([before], 0) + phrase, after)
-            for before, phrase, after in placements
-        ]
-        rows, steps = [], []
-        for index, (left, subwords, right) in enumerate(weights.encode_parts(texts)):
-            for shown, subword in enumerate(subwords):
-                hidden = len(subwords) - shown
-                rows.append(weights.row([left + subwords[:shown], *[[]] * (hidden - 1), right]))
-                steps.append((index, subword, hidden))
-        totals = [0.0] * len(placements)
-        for batch, log_probs in weights.predict(rows):
-            first_mask = 0
-            for row in batch:
-                index, subword, hidden = steps[row]
-                totals[index] += float(log_probs[first_mask, subword])
-                first_mask += hidden
-        return totals
-
-    def likeness(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        return self.weights.likeness(pairs)
 
     def start_training(self, texts: Iterable[str]) -> None:
         self._upper_layers.weights()

@@ -19,14 +19,6 @@ class Cloze(NamedTuple):
     wanted: Sequence[Sequence[str]]
 
 
-class Placement(NamedTuple):
-    """A word or phrase between two pieces of text."""
-
-    before: str
-    phrase: str
-    after: str
-
-
 class Mark(NamedTuple):
     """How a model did on one masked word."""
 
@@ -65,9 +57,6 @@ class InfillerModel(Protocol):
 
     def guess(self, clozes: Sequence[Cloze]) -> list[list[Guesses]]:
         """The guesses for each gap of each cloze."""
-
-    def score(self, placements: Sequence[Placement]) -> list[float]:
-        """The log probability of each phrase, of any length, in its place."""
 
     def start_training(self, texts: Iterable[str]) -> None:
         """Take starting weights: pretrained ones, or random ones for the vocabulary of `texts`."""

@@ -14,7 +14,7 @@ from ..models.protocol import Guesses, InfillerModel
 from ..models.space import WordSpace, space_of
 from ..tasks.exchange.choices import find_choices
 from ..tasks.exchange.draft import Draft, Fill, Gap
-from ..tasks.exchange.fast.slot_ranking import swapped
+from ..tasks.exchange.fast.closest_slot import swapped
 from ..tasks.exchange.gaps import budget, free_words, original_words, prepare_words, threshold_for, with_gaps
 from ..tasks.exchange.slot_search import usual_choices
 from ..tasks.exchange.variants import fill_variants
@@ -44,7 +44,7 @@ class OverThreshold:
         space, maskable = space_of(models["encoder"]), [free_words(request) for request in requests]
         prepare_words(space, requests, maskable)
         return [
-            [with_gaps(request, _similar_words(request, tokens, space) if tokens else [], lambda *_: True)]
+            [with_gaps(request, _similar_words(request, tokens, space) if tokens else [])]
             for request, tokens in zip(requests, maskable, strict=True)
         ]
 

@@ -4,7 +4,7 @@ from thinc.api import Adam
 from spacy_smerti.models.architectures import build_masked_lm
 from spacy_smerti.models.exercises import Exercise
 from spacy_smerti.models.fine_tuning import _name_topic
-from spacy_smerti.models.protocol import Placement
+from spacy_smerti.models.protocol import Cloze
 
 EXERCISES = [Exercise(["the ", " was ", " today"], ["food", "zzyx"])]
 
@@ -32,7 +32,8 @@ def test_a_word_gets_one_mark_however_many_subwords_it_has(model):
 
 def test_a_word_is_assessed_as_it_is_scored_in_use(model):
     (mark,) = model.assess([Exercise(["the ", " was good"], ["food"])])
-    assert [mark.log_probability] == pytest.approx(model.score([Placement("the ", "food", " was good")]), abs=1e-4)
+    [[guesses]] = model.guess([Cloze(["the ", " was good"], [["food"]])])
+    assert mark.log_probability == pytest.approx(guesses["food"], abs=1e-4)
 
 
 def test_a_text_longer_than_the_model_takes_is_used_whole(model):

@@ -9,7 +9,7 @@ from spacy_smerti.models import fine_tuning
 from spacy_smerti.models.causal_lm import CausalLM
 from spacy_smerti.models.exercises import Exercise
 from spacy_smerti.models.masked_lm import MaskedLM
-from spacy_smerti.models.protocol import Cloze, Placement
+from spacy_smerti.models.protocol import Cloze
 
 WORDS = ["the", "soup", "was", "hot", "and", "cold"]
 SHAPE = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1}
@@ -47,8 +47,9 @@ def test_a_masked_lm_is_shown_the_whole_texts_tokens(masked_lm, tokenizer, befor
     row = [tokenizer.mask_token_id if each == answer else each for each in whole]
     assert row != whole
     [[guesses]] = masked_lm.guess([Cloze([before, after], [[word]])])
-    assert masked_lm.score([Placement(before, word, after)]) == [pytest.approx(guesses[word], abs=1e-5)]
-    assert masked_lm.rows == [row, row]
+    [mark] = masked_lm.assess([Exercise([before, after], [word])])
+    assert mark.log_probability == pytest.approx(guesses[word], abs=1e-5)
+    assert masked_lm.rows == [row]
     assert fine_tuning._encode(masked_lm.weights, [Exercise([before, after], [word])]) == ([row], [[[answer]]])
 
 

@@ -9,7 +9,7 @@ from thinc.api import SGD, Adam, fix_random_seed
 
 from spacy_smerti import SmertiError
 from spacy_smerti.models.exercises import Exercise
-from spacy_smerti.models.protocol import Cloze, Placement
+from spacy_smerti.models.protocol import Cloze
 from spacy_smerti.papers.infillers.gap_decoding import MAX_FILL_WORDS
 from spacy_smerti.papers.infillers.infiller_architectures import build_rnn, build_transformer
 from spacy_smerti.papers.vocabulary import RESERVED, UNKNOWN, Vocabulary
@@ -54,10 +54,11 @@ def test_other_guesses_are_words_with_the_likeliest_first(model):
     assert others == sorted(others, key=lambda guess: -guess[1])
 
 
-def test_guess_and_score_agree_and_wanted_words_are_added(model):
+def test_guess_and_assess_agree_and_wanted_words_are_added(model):
     ((guesses,),) = model.guess([Cloze(["We ate ", " in Paris."], [["DOG", "zebra"]])])
     assert guesses["DOG"] == guesses["dog"] > guesses["zebra"] > -math.inf
-    scores = model.score([Placement("We ate ", phrase, " in Paris.") for phrase in guesses])
+    marks = (model.assess([Exercise(["We ate ", " in Paris."], [phrase])]) for phrase in guesses)
+    scores = [sum(mark.log_probability for mark in own) for own in marks]
     assert scores == pytest.approx(list(guesses.values()), abs=1e-3)
 
 

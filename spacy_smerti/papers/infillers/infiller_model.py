@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from ...core.tokens import TOKEN
 from ...models.exercises import Exercise, Masking
 from ...models.learning import Adam, training_mode
-from ...models.protocol import Cloze, Guesses, Mark, Placement
+from ...models.protocol import Cloze, Guesses, Mark
 from ..from_scratch import FromScratch
 from ..vocabulary import RESERVED, UNKNOWN
 from .gap_decoding import Forced, GreedyFill, force, write_greedily
@@ -69,15 +69,7 @@ class Seq2Seq(FromScratch):
         return ids.count(UNKNOWN) * math.log(1 + self._vocabulary.unknown_words)
 
     @torch.no_grad()
-    def score(self, placements: Sequence[Placement]) -> list[float]:
-        exercises = [Exercise([before, after], [phrase]) for before, phrase, after in placements]
-        return [sum(mark.log_probability for mark in marks) for marks in self._marks(exercises)]
-
-    @torch.no_grad()
     def assess(self, exercises: Sequence[Exercise]) -> list[Mark]:
-        return [mark for marks in self._marks(exercises) for mark in marks]
-
-    def _marks(self, exercises: Sequence[Exercise]) -> list[list[Mark]]:
         marks: list[list[Mark]] = [[] for _ in exercises]
         for batch in _batches(["".join(exercise.pieces) for exercise in exercises]):
             forced = self._force([exercises[index] for index in batch])
@@ -86,7 +78,7 @@ class Seq2Seq(FromScratch):
             columns = (forced.words.tolist(), forced.log_probabilities().tolist(), correct.tolist())
             for index, word, log_probability, is_correct in zip(owners, *columns, strict=True):
                 marks[index].append(Mark(log_probability - self._unknown_cost([word]), is_correct))
-        return marks
+        return [mark for own in marks for mark in own]
 
     def _answers(self, exercise: Exercise) -> list[list[int]]:
         return [self._vocabulary.encode(answer) or [UNKNOWN] for answer in exercise.answers]

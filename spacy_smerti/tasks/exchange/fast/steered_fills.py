@@ -1,4 +1,4 @@
-"""Step three: fill the gaps, once for each variant."""
+"""Step three: fill the gaps, once for each variant, and keep the fills with which the passage still reads well."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,18 @@ import numpy
 
 from ....core.candidates import Candidate, Models, Request
 from ....english.grammar.text import Text
+from ....english.words.lexicon import polarity
 from ....models.protocol import InfillerModel
 from ....models.space import WordSpace, space_of
 from ..draft import Draft
 from ..gaps import original_words
 from ..variants import fill_variants
-from .checking import keep_best_fills
 from .steering import Steering
 
 # Related words whose probability the model is asked for, besides its own guesses.
 N_ASSOCIATES = 120
+# The fluency, in nats for each word of a passage, that its fills may cost together: adaptation against word salad.
+MAX_LOSS_PER_WORD = 0.05
 
 
 class SteeredFills:
@@ -43,4 +45,22 @@ def _fill(drafts: Sequence[Draft], space: WordSpace, model: InfillerModel) -> No
             if best := next(steering.ranked(gap, guesses), None):
                 steering.take(gap, best)
     for draft in drafts:
-        keep_best_fills(draft)
+        _keep_best_fills(draft)
+
+
+def _keep_best_fills(draft: Draft) -> None:
+    """Rank each passage with all its fills, then with one fewer at a time, and keep the best version that passes."""
+    for gaps in draft.clusters():
+        filled = sorted((gap for gap in gaps if gap.fill), key=lambda gap: gap.worth, reverse=True)
+        fills = [gap.fill for gap in filled]
+        versions = []
+        for count in range(len(filled) + 1):
+            for index, (gap, fill) in enumerate(zip(filled, fills, strict=True)):
+                gap.fill = fill if index < count else None
+            versions.append(draft.passage(gaps))
+        feeling, allowance = polarity(versions[0]) if filled else 0, MAX_LOSS_PER_WORD * len(versions[0].split())
+        for count in range(len(filled), 0, -1):
+            loss = -sum(fill.fluency for fill in fills[:count] if fill)
+            if loss <= allowance and polarity(versions[count]) == feeling:
+                break
+            filled[count - 1].fill = None

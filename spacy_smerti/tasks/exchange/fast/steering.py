@@ -75,7 +75,6 @@ class Steering:
         self._toward_entity = TOWARD_NEAR_ENTITY + self.distance * (TOWARD_FAR_ENTITY - TOWARD_NEAR_ENTITY)
         self._stems = tuple(word[: max(4, len(word) - 2)] for word in entity.split() if word not in FUNCTION_WORDS)
         self._used = {lemma for word in [*request.text.lower, *entity.split()] for lemma in look_up(word).lemmas}
-        self._taken: dict[str, Gap] = {}
 
     def direction(self, gap: Gap) -> numpy.ndarray:
         old = self.space.vector(gap.old.lower())
@@ -142,12 +141,11 @@ class Steering:
 
     def take(self, gap: Gap, fill: Fill) -> None:
         gap.fill = fill
-        self._taken.update((lemma, gap) for word in fill.words.split() for lemma in look_up(word).lemmas)
+        self._used.update(lemma for word in fill.words.split() for lemma in look_up(word).lemmas)
 
     def is_new(self, word: str, gap: Gap) -> bool:
         """Neither the text nor another fill has it, and it is no echo of the entity."""
-        lemmas = look_up(word).lemmas
-        is_free = lemmas.isdisjoint(self._used) and all(self._taken.get(lemma, gap) is gap for lemma in lemmas)
+        is_free = look_up(word).lemmas.isdisjoint(self._used)
         return is_free and not word.startswith(self._stems) and word not in gap.spent
 
     def may_fill(self, words: str, gap: Gap) -> bool:
