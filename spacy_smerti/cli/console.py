@@ -13,7 +13,7 @@ from tqdm import tqdm
 from ..core.segments import visible
 from ..core.settings import TRUSTED
 from ..files.terminal import Terminal
-from ..jobs.checkpoint import Progress
+from ..jobs.batches import Progress
 from ..jobs.runner import Reporter
 
 LOW_SCORE_ADVICE = f"Such a result is likelier wrong than right, and --min-score {TRUSTED} declines it."

@@ -10,11 +10,9 @@ from ..core.settings import PRESETS, REWRITE_PRESETS
 from ..files.rows import parse_label, parse_number
 from ..jobs.task import Task
 from ..jobs.task_kinds import EXCHANGING, REWRITING, TaskKind
-from .entity_list import read_entities
 from .files import add_file_options, refuse_file_options, run_file
-from .glossary_file import read_glossary
 from .one_text import run_text
-from .swap_flags import read_swap_flags
+from .replacements import read_entities, read_glossary, read_swap_flags
 from .writer_flags import add_writer_flags, read_server_flags
 
 _SETTING_FLAGS = (

@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 EditKind = Literal["entity", "fill", "grammar"]
+EDIT_KINDS: tuple[EditKind, ...] = get_args(EditKind)
 Offsets = tuple[int, int]
 
 
@@ -100,3 +101,8 @@ class Ranges:
         growths, ends = _growths(edits), [edit.end for edit in edits]
         shifts = (growths[bisect_right(ends, start)] for start in self._starts)
         return Ranges((a + shift, b + shift) for a, b, shift in zip(self._starts, self._ends, shifts, strict=True))
+
+
+def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    shorter = min(len(first), len(second))
+    return next((place for place in range(shorter) if first[place] != second[place]), shorter)

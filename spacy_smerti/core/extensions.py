@@ -84,7 +84,9 @@ _EXCHANGE_ACCESSORS: _Accessors = {
 }
 
 
-def _is_ours(name: str) -> bool:
+def _is_available(name: str) -> bool:
+    if not Doc.has_extension(name):
+        return True
     # By module, not identity: a worker process gets copies of its parent's getters.
     getter = Doc.get_extension(name)[2]
     return str(getattr(getattr(getter, "func", getter), "__module__", None)).startswith(__package__)
@@ -93,7 +95,7 @@ def _is_ours(name: str) -> bool:
 def register_extensions() -> None:
     """Add the attributes to `doc._`. Components do this; call it to read stored `Doc`s without a pipeline."""
     # A program that makes only exchanges may have its own use for the rewriter's names.
-    _register(_EXCHANGE_ACCESSORS, _REWRITE_ACCESSORS if all(map(_is_available, _REWRITE_ACCESSORS)) else {})
+    _register(_EXCHANGE_ACCESSORS | (_REWRITE_ACCESSORS if all(map(_is_available, _REWRITE_ACCESSORS)) else {}))
 
 
 def register_exchange_extensions() -> None:
@@ -104,12 +106,7 @@ def register_rewrite_extensions() -> None:
     _register(_REWRITE_ACCESSORS)
 
 
-def _is_available(name: str) -> bool:
-    return not Doc.has_extension(name) or _is_ours(name)
-
-
-def _register(*groups: _Accessors) -> None:
-    accessors = {name: pair for group in groups for name, pair in group.items()}
+def _register(accessors: _Accessors) -> None:
     for name in accessors:
         if not _is_available(name):
             raise SmertiError(

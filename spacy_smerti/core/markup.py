@@ -4,22 +4,21 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
-from .edits import Edit
-from .segments import Segment, segments, visible
+from .edits import Edit, EditKind
+from .segments import dressed, visible
 
 
 def render_row(text: str, edits: Iterable[Edit], entity: str | None, status: str, source: int | None) -> str:
     entity, status = escape(visible(entity or "")), escape(visible(status))
     number = "" if source is None else escape(visible(str(source)))
-    marked = "".join(map(_dress, segments(text, edits)))
+    marked = dressed(text, edits, _dress)
     return (
         f'<article data-entity="{entity}" data-status="{status}">'
         f'<small>{number}</small><b>{entity}</b><p dir="auto">{marked}</p><i>{status}</i></article>\n'
     )
 
 
-def _dress(segment: Segment) -> str:
-    old, new, kind = segment
+def _dress(old: str, new: str, kind: EditKind | None) -> str:
     if kind is None:
         return escape(old)
     removed = f"<del>{escape(old)}</del>" if old else ""

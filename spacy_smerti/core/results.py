@@ -114,7 +114,8 @@ class Exchange(Result):
     def achieved_rate(self) -> float:
         """The share of the words outside the mentions that fills rewrote."""
         fills = Ranges((edit.start, edit.end) for edit in self.edits if edit.kind == "fill")
-        words = self._other_words()
+        mentions = Ranges(self.as_candidate().all_mentions)
+        words = [offsets(token) for token in self.doc if is_word(token.text) and not mentions.overlaps(*offsets(token))]
         return sum(fills.overlaps(*word) for word in words) / max(1, len(words))
 
     def to_doc(self) -> Doc:
@@ -138,11 +139,6 @@ class Exchange(Result):
             is_named=self.is_named,
             certainty=self.certainty,
         )
-
-    def _other_words(self) -> list[Offsets]:
-        mentions = Ranges(self.as_candidate().all_mentions)
-        words = [offsets(token) for token in self.doc if is_word(token.text)]
-        return [word for word in words if not mentions.overlaps(*word)]
 
 
 def with_spans(doc: Doc, swaps: Iterable[Swap]) -> list[Swap]:

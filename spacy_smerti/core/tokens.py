@@ -1,9 +1,12 @@
 """Between spaCy's tokens and character offsets."""
 
 import re
+from functools import cache
 from typing import Any, cast
 
+from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
+from spacy.util import get_lang_class
 
 from .edits import Offsets
 
@@ -49,3 +52,8 @@ def exact_span(doc: Doc, where: Offsets) -> Span:
         span = PortableSpan(doc, span.start, span.end)
         span.start_char, span.end_char = where
     return span
+
+
+@cache
+def blank_english() -> Language:
+    return get_lang_class("en")()

@@ -9,8 +9,8 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from ..core.errors import SmertiError
-from ..english.words.lexicon import frequency, valence
-from ..english.words.measuring import entity_phrases, spoils_entity
+from ..english.words.lexicon import frequency, is_offensive, valence
+from ..english.words.measuring import entity_phrases
 from ..papers.stem.lines import Line, commonest_kinds, words_of
 from ..training.open_corpora import FOLDER
 
@@ -50,7 +50,7 @@ def pick_entities(
 def _is_usable(entity: str, kind: str, usual_kinds: dict[str, str], is_opinion: Callable[[str], bool]) -> bool:
     words = entity.split()
     may_not_opine = [word for word in words if kind != "noun" or usual_kinds[word] != "noun"]
-    if any(map(is_opinion, may_not_opine)) or any(map(spoils_entity, words)):
+    if any(map(is_opinion, may_not_opine)) or "not" in words or any(map(is_offensive, words)):
         return False
     return len(entity) > 2 and min(map(frequency, words)) <= MAX_FREQUENCY
 

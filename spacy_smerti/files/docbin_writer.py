@@ -3,16 +3,14 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
-from functools import cache
 from itertools import count, islice
 from pathlib import Path
 from typing import IO
 
-import spacy
-from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..core.tokens import blank_english
 from .docbins import ROW_FORMAT, ROW_KEY, pack_doc, unpack_doc
 from .writers import Encoded, OutputRow, Writer, to_json, to_utf8
 
@@ -53,11 +51,6 @@ def _merge(lines: Iterable[bytes]) -> bytes:
     return merged.to_bytes()
 
 
-@cache
-def _english() -> Language:
-    return spacy.blank("en")
-
-
 def _tokenize(text: str) -> Doc:
-    nlp = _english()
+    nlp = blank_english()
     return nlp.make_doc(text) if len(text) <= nlp.max_length else Doc(Vocab(), words=[text], spaces=[False])

@@ -26,7 +26,6 @@ class ParquetWriter(TableWriter):
     is_streamable = False
 
     def __init__(self, source: ParquetTable | None) -> None:
-        super().__init__()
         self._source = source
         self._is_copying = source is not None
 

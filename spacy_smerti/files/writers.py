@@ -126,14 +126,12 @@ def _json_object(record: OutputRow) -> bytes:
 class TableWriter(Writer):
     """A format whose columns must be known before its first row."""
 
-    def __init__(self) -> None:
-        # From each column's key to its name in the header. Set before anything is written.
-        self.columns: Mapping[str, str] = {}
+    # From each column's key to its name in the header. Set before anything is written.
+    columns: Mapping[str, str] = {}
 
 
 class DelimitedWriter(TableWriter):
     def __init__(self, delimiter: str, text_fields: Sequence[str], *, guard: bool, from_delimited: bool) -> None:
-        super().__init__()
         self._delimiter = delimiter
         self._text_fields = text_fields
         self._guard = guard

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import islice
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from spacy.language import Language
@@ -83,7 +84,7 @@ class Augmenting(Task):
         for original, gold, orders in zip(originals, golds, drawn, strict=True):
             kept = self.kind.outcome(original.text, "original")._replace(doc=pack_doc(gold))
             versions = map(partial(self._version, original, gold), orders, islice(results, len(orders)))
-            outcomes.append([*([kept] if self.has_originals else []), *sorted(versions, key=_is_dropped)])
+            outcomes.append([*([kept] if self.has_originals else []), *sorted(versions, key=attrgetter("is_dropped"))])
         return outcomes
 
     def _version(self, original: Order, gold: Doc, order: Order, result: Outcome) -> Outcome:
@@ -128,7 +129,3 @@ def _bare_doc(text: str, nlp: Language) -> Doc:
     with nlp.memory_zone():
         tokens = nlp.make_doc(text)
         return Doc(Vocab(), [token.text for token in tokens], [bool(token.whitespace_) for token in tokens])
-
-
-def _is_dropped(outcome: Outcome) -> bool:
-    return outcome.is_dropped

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ..core.errors import SmertiError
 from ..files import Row
 from ..files.docbins import pack_doc
+from ..files.rows import TEXT_TOO_LONG
 from ..files.writers import OutputRow, Writer, to_json, to_utf8
 from ..review.entries import ReviewEntry
-from .layout import Layout, bad_row_status, check_row, read_orders
+from .layout import Layout, check_row, read_orders
 from .task_kinds import Order, Outcome
 
 # Larger batches waste less of a model's pass on padding; smaller ones lose less to a kill.
@@ -21,6 +22,8 @@ BATCH_ORDERS = 64
 BATCH_CHARACTERS = 50_000
 # A batch that kills this many workers in a row is the cause, not a bystander.
 MAX_ATTEMPTS = 3
+# Only the commonest are counted on, since the record is written after every batch.
+MAX_STALE_WORDS = 2_000
 
 
 class Item(NamedTuple):
@@ -39,19 +42,31 @@ class Batch(NamedTuple):
 
 
 @dataclass
-class Done:
-    """A finished batch."""
-
-    last_row: int
-    input_digest: str
-    output: bytearray = field(default_factory=bytearray)
-    # For the review page: each result's `ReviewEntry`, as a line of JSON.
-    review: bytearray = field(default_factory=bytearray)
+class Progress:
+    # The number of the last row that is done, and the digest of the input up to it.
+    rows: int = 0
+    input_digest: str = ""
     statuses: Counter[str] = field(default_factory=Counter)
     notes: Counter[str] = field(default_factory=Counter)
     # How many results were "scored", are "low" and yet ok, were "declined" for their score, or "left out" as unchanged.
     scores: Counter[str] = field(default_factory=Counter)
     stale: Counter[str] = field(default_factory=Counter)
+
+    def add(self, done: "Progress") -> None:
+        self.rows, self.input_digest = done.rows, done.input_digest
+        self.statuses.update(done.statuses)
+        self.notes.update(done.notes)
+        self.scores.update(done.scores)
+        self.stale = Counter(dict((self.stale + done.stale).most_common(MAX_STALE_WORDS)))
+
+
+@dataclass
+class Done(Progress):
+    """A finished batch, with the counts of its own rows."""
+
+    output: bytearray = field(default_factory=bytearray)
+    # For the review page: each result's `ReviewEntry`, as a line of JSON.
+    review: bytearray = field(default_factory=bytearray)
     problems: list[str] = field(default_factory=list)
 
 
@@ -106,7 +121,7 @@ class Work:
             before = done.statuses.total()
             if item.problem:
                 done.problems.append(f"line {item.row.line}: {item.problem}")
-                result = task.kind.outcome(item.row.text, bad_row_status(item.problem))
+                result = task.kind.outcome(item.row.text, "too_long" if item.problem == TEXT_TOO_LONG else "error")
                 self._add(done, item, result._replace(doc=item.doc), 1)
             for _ in item.orders:
                 for variant, result in enumerate(next(answers), 1):

@@ -6,7 +6,6 @@ import json
 import os
 import shutil
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,31 +13,12 @@ from filelock import FileLock, Timeout
 
 from ..core.drafts import drafted
 from ..core.errors import SmertiError
-from .batches import Done
+from .batches import Done, Progress
 from .task import VERSION_KEY
 
 # Raise it when the files change, or how batches are cut.
 CHECKPOINT_FORMAT = 3
-# Only the commonest are counted on, since the record is written after every batch.
-MAX_STALE_WORDS = 2_000
 _OWN_FILES = {"rows", "review", "state.json", "state.new", "whole", "lock"}
-
-
-@dataclass
-class Progress:
-    rows: int = 0
-    input_digest: str = ""
-    statuses: Counter[str] = field(default_factory=Counter)
-    notes: Counter[str] = field(default_factory=Counter)
-    scores: Counter[str] = field(default_factory=Counter)
-    stale: Counter[str] = field(default_factory=Counter)
-
-    def add(self, done: Done) -> None:
-        self.rows, self.input_digest = done.last_row, done.input_digest
-        self.statuses.update(done.statuses)
-        self.notes.update(done.notes)
-        self.scores.update(done.scores)
-        self.stale = Counter(dict((self.stale + done.stale).most_common(MAX_STALE_WORDS)))
 
 
 def partial_folder(output: Path) -> Path:

@@ -21,7 +21,7 @@ from ..files.writers import Encoded, OutputRow, Writer
 from .batches import Work, make_batches
 from .driver import Driver
 from .layout import Layout, survey
-from .loading import ensure_pipes, find_pipes, load_pipeline
+from .loading import ensure_pipes, find_pipes, load_pipeline, time_saved
 from .task import Task
 from .task_kinds import EXCHANGING, REWRITING, TaskKind
 
@@ -32,6 +32,7 @@ Goals = str | Iterable[str] | None
 QUIET_SECONDS = 3
 # A batch frees the words that its pipeline has learnt since it began, so two must not overlap.
 _ONE_AT_A_TIME = Lock()
+_FLAG = re.compile(r"--(entity|to|prefix|text-field)\b ?")
 
 
 def replace(
@@ -148,7 +149,7 @@ def _goals(name: str, given: Goals) -> list[str]:
 def _ready(given: Pipeline, kind: TaskKind, settings: Mapping[str, Any]) -> Iterator[Language]:
     """The pipeline, with the task's component. Afterwards, calling it does just what it did before."""
     with _ONE_AT_A_TIME:
-        nlp = given if isinstance(given, Language) else _loaded(given and str(given), _saved_at(given))
+        nlp = given if isinstance(given, Language) else _loaded(given and str(given), time_saved(given))
         own, pipes = find_pipes(nlp, kind), ensure_pipes(nlp, kind)
         try:
             names = {*kind.row_settings, *(name for pipe in pipes.values() for name in pipe.setting_names)}
@@ -158,23 +159,13 @@ def _ready(given: Pipeline, kind: TaskKind, settings: Mapping[str, Any]) -> Iter
             yield nlp
         except SmertiError as error:
             # The job's advice is written for the command.
-            error.args = (re.sub(r"--(entity|to|prefix|text-field)\b ?", _as_keyword, str(error)),)
+            error.args = (_FLAG.sub(lambda flag: f"{flag[1].replace('-', '_')}=", str(error)),)
             raise
         finally:
             for name in pipes.keys() - own.keys():
                 nlp.disable_pipe(name)
 
 
-def _as_keyword(flag: re.Match[str]) -> str:
-    return f"{flag[1].replace('-', '_')}="
-
-
-def _saved_at(name: str | Path | None) -> int | None:
-    config = Path(name or "", "config.cfg")
-    return config.stat().st_mtime_ns if name and config.is_file() else None
-
-
 @lru_cache(maxsize=2)
 def _loaded(name: str | None, saved_at: int | None) -> Language:
-    """A folder that was saved again since is loaded again."""
     return load_pipeline(name, None)

@@ -1,14 +1,13 @@
 """The columns of the output, settled by a first look at the input, so that a job that can't end never starts."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Any
 
 from ..core.errors import SmertiError
 from ..files import NO_TEXT, Row, RowReader
-from ..files.rows import TEXT_TOO_LONG
 from ..files.writers import TableWriter, Writer
 from .task import Task
 from .task_kinds import Order, Outcome
@@ -27,10 +26,6 @@ def read_orders(task: Task, row: Row) -> tuple[list[Order], str | None]:
         return task.orders(row), None
     except SmertiError as error:
         return [], str(error)
-
-
-def bad_row_status(problem: str) -> str:
-    return "too_long" if problem == TEXT_TOO_LONG else "error"
 
 
 @dataclass(frozen=True)
@@ -125,7 +120,10 @@ def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Write
         if isinstance(writer, TableWriter) or total == 1:
             keys.update(dict.fromkeys(row.fields))
     if total and textless == total:
-        raise _no_text_error(reader, list(keys))
+        raise SmertiError(
+            f"No row of {reader.name} has a text in {reader.text_fields[0]!r}. "
+            f"Name its field with --text-field; the rows have: {', '.join(map(repr, list(keys)[:20])) or 'no fields'}."
+        )
     most_results = total * task.orders_per_row * task.variants_per_order
     if writer.max_rows and most_results > writer.max_rows:
         raise SmertiError(
@@ -143,10 +141,3 @@ def survey(reader: RowReader, rows: Iterable[Row], layout: Layout, writer: Write
         added = [*layout.names(with_errors=with_errors), *layout.last_columns().values()]
         writer.columns = columns | {name: name for name in added}
     return Survey(layout, total if is_whole else None, needs_goal=total > bad and not has_goal)
-
-
-def _no_text_error(reader: RowReader, keys: Sequence[str]) -> SmertiError:
-    return SmertiError(
-        f"No row of {reader.name} has a text in {reader.text_fields[0]!r}. "
-        f"Name its field with --text-field; the rows have: {', '.join(map(repr, keys[:20])) or 'no fields'}."
-    )

@@ -1,5 +1,6 @@
 """Loading a spaCy pipeline onto a device, and finding the pipes that do a task."""
 
+from pathlib import Path
 from typing import Any
 
 import spacy
@@ -46,6 +47,12 @@ def load_pipeline(name: str | None, gpu_id: int | None, **options: Any) -> Langu
             f"The pipeline {name or DEFAULT_PIPELINE!r} can't be loaded: {cause} "
             f"Give --pipeline a saved pipeline's folder, or install one: python -m spacy download {DEFAULT_PIPELINE}"
         ) from error
+
+
+def time_saved(name: str | Path | None) -> int | None:
+    """For the key of a cache, so that a folder that was saved again since is loaded again."""
+    config = Path(name or "", "config.cfg")
+    return config.stat().st_mtime_ns if name and config.is_file() else None
 
 
 def check_language(name: str | None) -> None:

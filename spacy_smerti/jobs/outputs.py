@@ -17,8 +17,8 @@ from ..files.terminal import Terminal
 from ..files.writers import Writer
 from ..review.entries import ReviewEntry
 from ..review.page import PageFile
-from .batches import Done
-from .checkpoint import JobCheckpoint, Progress
+from .batches import Done, Progress
+from .checkpoint import JobCheckpoint
 from .paths import is_folder, is_stream
 
 
@@ -29,7 +29,7 @@ class Output(NamedTuple):
 
 @contextmanager
 def file_output(
-    name: str, writer: Writer, page: PageFile | None, description: dict[str, Any], *, resume: bool, as_folder: bool
+    name: str, writer: Writer, page: PageFile | None, description: dict[str, Any], *, resume: bool
 ) -> Iterator[Output]:
     with JobCheckpoint(Path(name).resolve(), description, resume=resume) as checkpoint:
 
@@ -43,16 +43,16 @@ def file_output(
             with checkpoint.review_path.open("rb") as review:
                 _write_page(review, page)
         with checkpoint.rows_path.open("rb") as rows:
-            _convert_to_file(name, writer, rows, as_folder=as_folder, draft=checkpoint.whole_path)
+            _convert_to_file(name, writer, rows, checkpoint.whole_path)
 
 
 def write_whole(name: str, writer: Writer, rows: IO[bytes], standard_output: IO[bytes]) -> None:
     """For rows that are all encoded already, and need a checkpoint only to keep out of another job's way."""
     if not is_stream(name):
         with JobCheckpoint(Path(name).resolve(), {}, resume=False) as checkpoint:
-            _convert_to_file(name, writer, rows, as_folder=is_folder(name), draft=checkpoint.whole_path)
+            _convert_to_file(name, writer, rows, checkpoint.whole_path)
         return
-    with opened_stream(name, writer, standard_output) as stream, _compressed(stream, _is_gzip(name)) as target:
+    with opened_stream(name, writer, standard_output) as stream, _compressed(stream, name) as target:
         writer.convert(rows, target)
 
 
@@ -70,14 +70,14 @@ def _opened_device(name: str) -> Iterator[Any]:
         yield Terminal(file) if file.isatty() else file.buffer
 
 
-def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], *, as_folder: bool, draft: Path) -> None:
+def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], draft: Path) -> None:
     path = Path(name).resolve()
     with drafted(path, draft=draft) as whole:
-        if as_folder:
+        if is_folder(name):
             whole.mkdir()
             writer.convert_to_folder(rows, whole)
         else:
-            with whole.open("wb") as file, _compressed(file, _is_gzip(name)) as target:
+            with whole.open("wb") as file, _compressed(file, name) as target:
                 writer.convert(rows, target)
         if path.exists():
             shutil.copymode(path, whole)
@@ -87,7 +87,7 @@ def _convert_to_file(name: str, writer: Writer, rows: IO[bytes], *, as_folder: b
 def stream_output(stream: IO[bytes], name: str, writer: Writer, page: PageFile | None) -> Iterator[Output]:
     progress = Progress()
     with ExitStack() as stack:
-        target = stack.enter_context(_compressed(stream, _is_gzip(name)))
+        target = stack.enter_context(_compressed(stream, name))
         spool = target if writer.is_streamable else stack.enter_context(tempfile.TemporaryFile())
         review = stack.enter_context(tempfile.TemporaryFile())
 
@@ -119,11 +119,8 @@ def _ending(writer: Writer, progress: Progress) -> bytes:
     return (b"" if progress.rows else writer.start()) + writer.end()
 
 
-def _is_gzip(name: str) -> bool:
-    return name.lower().endswith(".gz")
-
-
-def _compressed(file: IO[bytes], is_gzip: bool) -> Any:
+def _compressed(file: IO[bytes], name: str) -> Any:
+    is_gzip = name.lower().endswith(".gz")
     # With no name and no time in it, the same rows give the same bytes.
     return gzip.GzipFile(filename="", mode="wb", fileobj=file, mtime=0) if is_gzip else nullcontext(file)
 

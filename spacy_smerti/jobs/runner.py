@@ -15,8 +15,7 @@ from ..files.reader import STANDARD_STREAM
 from ..files.writers import TableWriter, Writer
 from ..review.entries import Table
 from ..review.page import PageFile
-from .batches import BATCH_ORDERS, Batch, Done, Work, make_batches
-from .checkpoint import Progress
+from .batches import BATCH_ORDERS, Batch, Done, Progress, Work, make_batches
 from .input_watch import InputWatch
 from .layout import Layout, Survey, survey
 from .outputs import Output, file_output, opened_stream, stream_output
@@ -133,11 +132,8 @@ def output_format(output: str, named: str | None, input_format: str) -> str:
 def _page(job: Job, writer: Writer, is_delimited: bool) -> PageFile | None:
     kind, labels = job.task.kind, writer.columns if isinstance(writer, TableWriter) else {}
     result, edits = job.prefix + kind.columns[0], job.prefix + "edits"
-    return (
-        PageFile(job.html, Table(kind.subject, result, job.text_field, edits, labels, is_delimited))
-        if job.html
-        else None
-    )
+    table = Table(kind.subject, result, job.text_field, edits, labels, is_delimited)
+    return PageFile(job.html, table) if job.html else None
 
 
 def _open_output(
@@ -155,9 +151,7 @@ def _open_output(
         "html": bool(job.html),
         "columns": writer.start().decode(),
     }
-    return stack.enter_context(
-        file_output(job.output, writer, page, description, resume=job.resume, as_folder=is_folder(job.output))
-    )
+    return stack.enter_context(file_output(job.output, writer, page, description, resume=job.resume))
 
 
 def _skip_finished(batches: Iterator[Batch], progress: Progress, job: Job) -> None:

@@ -46,15 +46,10 @@ class Outcome(NamedTuple):
     stale: Sequence[str] = ()
 
     @property
-    def label(self) -> str | None:
-        """The goal, if the text has reached it."""
-        return self.goal if self.status in REACHED else None
-
-    @property
     def last_columns(self) -> dict[str, Any]:
         return {
             SCORE_COLUMN: self.shown_score,
-            LABEL_COLUMN: self.label,
+            LABEL_COLUMN: self.goal if self.status in REACHED else None,
             TARGET_COLUMN: self.goal,
             SUGGESTION_COLUMN: self.suggestion,
         }

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..core.tokens import WORD
 from ..english.words.strings import is_content_word, tidy
-
-if TYPE_CHECKING:
-    pass
 
 
 class Exercise(NamedTuple):

@@ -8,7 +8,6 @@ import torch
 from torch.nn.functional import embedding_bag, normalize
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 
-from ..english.words.strings import is_in_alphabet
 from . import subwords
 from .batching import padded_batches
 
@@ -58,7 +57,7 @@ class MaskedLMWeights:
             vocabulary = self.tokenizer.get_vocab()
             marker = self.tokenizer.tokenize(" the")[0].removesuffix("the")
             spaced = sorted((n, piece[len(marker) :]) for piece, n in vocabulary.items() if piece.startswith(marker))
-            words = {word: index for index, word in spaced if is_in_alphabet(word)}
+            words = {word: index for index, word in spaced if word.isascii() and word.isalpha()}
             spaced_ids = torch.tensor(list(words.values()))
             self._whole_words = WholeWords(
                 list(words),

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from ..core.edits import Edit, EditKind, splice
+from ..core.edits import EDIT_KINDS, Edit, EditKind, shared_start, splice
 
 _SPACE = " \t\r\n"
 _WORD_OR_MARK = re.compile(rf"\w+|[^{_SPACE}]")
 # Matching takes quadratic time, so a changed stretch of more words than this is one change.
 _MAX_MATCHED = 5_000
-_KINDS: tuple[EditKind, ...] = ("entity", "fill", "grammar")
 
 
 class _Stretch(NamedTuple):
@@ -40,8 +39,8 @@ def changes(text: str, new_text: str) -> Iterator[Edit]:
 
 def _matches(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The places, in each list, of the words that stand."""
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     middles = old[head : len(old) - tail], new[head : len(new) - tail]
     is_short = max(map(len, middles)) <= _MAX_MATCHED
     blocks = SequenceMatcher(None, *middles, autojunk=False).get_matching_blocks() if is_short else []
@@ -54,12 +53,7 @@ def _matches(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def _shared_space(first: str, second: str) -> int:
-    return min(_shared_start(first, second), len(first) - len(first.lstrip(_SPACE)))
-
-
-def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
-    shorter = min(len(first), len(second))
-    return next((place for place in range(shorter) if first[place] != second[place]), shorter)
+    return min(shared_start(first, second), len(first) - len(first.lstrip(_SPACE)))
 
 
 def corrected_edits(text: str, edits: Sequence[Edit], corrected: str) -> list[Edit]:
@@ -69,7 +63,7 @@ def corrected_edits(text: str, edits: Sequence[Edit], corrected: str) -> list[Ed
     for stretch in _stretches(text, edits, corrected):
         start, new_start = stretch.start - edited, stretch.start + moved
         edited, moved = edited + stretch.edited, moved + stretch.corrected
-        kind: EditKind = min(stretch.kinds or ("fill",), key=_KINDS.index)
+        kind: EditKind = min(stretch.kinds or ("fill",), key=EDIT_KINDS.index)
         found.append(Edit(start, stretch.end - edited, corrected[new_start : stretch.end + moved], kind))
         # A deleted word may come back on the other side of a space, and then two edits cancel out.
         for last in (found[-1:], found[-2:]):

@@ -1,9 +1,10 @@
 """Edits as a line of text, with or without colour."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from ..core.edits import Edit
-from ..core.segments import Segment, segments
+from ..core.edits import Edit, EditKind
+from ..core.segments import dressed
 
 # The arrows tell the kinds apart without colour, and are ASCII so that any terminal can write them.
 _ARROWS = {"entity": "=>", "fill": "->", "grammar": "~>"}
@@ -13,11 +14,10 @@ _STRUCK_OUT = "2;9"
 
 def render_terminal(text: str, edits: Iterable[Edit], colour: bool = True) -> str:
     """The text with each edit in its place, as in `The [pizza => sushi] was hot.`"""
-    return "".join(_dress(segment, colour) for segment in segments(text, edits))
+    return dressed(text, edits, partial(_dress, colour))
 
 
-def _dress(segment: Segment, colour: bool) -> str:
-    old, new, kind = segment
+def _dress(colour: bool, old: str, new: str, kind: EditKind | None) -> str:
     if kind is None:
         return old
     if colour:

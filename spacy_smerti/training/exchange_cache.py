@@ -8,7 +8,6 @@ import json
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from pathlib import Path
 from typing import Any
 
 import spacy
@@ -16,6 +15,7 @@ import spacy
 from ..core.edits import Edit
 from ..core.errors import SmertiError
 from ..jobs.driver import FIXED_SPANS, Driver
+from ..jobs.loading import time_saved
 from ..jobs.task_kinds import EXCHANGING, Order
 
 # Memory against doing exchanges again: this holds about 250,000 results for short reviews.
@@ -56,9 +56,8 @@ class ExchangeCache:
 
 
 def shared_cache(pipeline: str) -> ExchangeCache:
-    """The process's cache for a pipeline. One that was saved again since is loaded again."""
-    config = Path(pipeline, "config.cfg")
-    return _load(pipeline, config.stat().st_mtime_ns if config.is_file() else None)
+    """The process's cache for a pipeline."""
+    return _load(pipeline, time_saved(pipeline))
 
 
 @lru_cache(maxsize=1)

@@ -2,7 +2,7 @@ import pytest
 import spacy
 
 from spacy_smerti.core.edits import Edit, splice
-from spacy_smerti.english.grammar.rewritable import may_fill, with_fills
+from spacy_smerti.english.grammar.rewritable import with_fills
 from spacy_smerti.english.grammar.visible_words import read_texts
 
 
@@ -24,11 +24,3 @@ def read():
 def test_grammar_is_repaired_after_a_fill(read, text, old, new, expected):
     fill = Edit(text.index(old), text.index(old) + len(old), new, "fill")
     assert splice(text, with_fills(read(text), [], [fill])) == expected
-
-
-@pytest.mark.parametrize(
-    ("word", "is_allowed"),
-    [("rice", True), ("never", False), ("twelve", False), ("shit", False), ("masterpiece", False), ("Tokyo", False)],
-)
-def test_a_fill_brings_no_negation_number_obscenity_verdict_or_name(word, is_allowed):
-    assert may_fill(word, "crust", "NN", False) == is_allowed

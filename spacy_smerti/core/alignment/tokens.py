@@ -3,15 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
-from spacy.util import get_lang_class
 
-from ..edits import Edit, EditKind, Offsets, splice
-from ..tokens import DETERMINERS, POSSESSIVE_ENDINGS
+from ..edits import Edit, EditKind, Offsets, shared_start, splice
+from ..tokens import DETERMINERS, POSSESSIVE_ENDINGS, blank_english
 
 
 class Link(NamedTuple):
@@ -143,7 +140,8 @@ class _Linker:
 
     def _edited(self, region: _Region) -> list[_Piece]:
         start, end = region.start + region.shift_before, region.end + region.shift_after
-        tokenizer = _tokenizer()
+        # A Doc doesn't know the tokenizer that made it.
+        tokenizer = blank_english().tokenizer
         tokens = [token for token in tokenizer(self.new_text[start:end]) if not token.text.isspace()]
         piece = _Piece(
             region.tokens, [(start + token.idx, start + token.idx + len(token)) for token in tokens], self._kind(region)
@@ -191,8 +189,8 @@ def _split_entity(piece: _Piece, old: list[str], new: list[str], entities: Seque
 
 def _split_repair(piece: _Piece, old: list[str], new: list[str]) -> list[_Piece]:
     """Pair off the words of a repair as far as that is plain, so that "Pizza" to "A pizza" is an insertion."""
-    head = len(old) if len(old) == len(new) else _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    head = len(old) if len(old) == len(new) else shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     old_stop, new_stop = len(old) - tail, len(new) - tail
 
     def pairs(tokens: range, offsets: Sequence[Offsets]) -> list[_Piece]:
@@ -205,16 +203,5 @@ def _split_repair(piece: _Piece, old: list[str], new: list[str]) -> list[_Piece]
     ]
 
 
-def _shared_start(old: list[str], new: list[str]) -> int:
-    shorter = min(len(old), len(new))
-    return next((i for i in range(shorter) if old[i] != new[i]), shorter)
-
-
 def _inside_word(text: str, offset: int) -> bool:
     return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()
-
-
-@cache
-def _tokenizer() -> Tokenizer:
-    # A Doc doesn't know the tokenizer that made it.
-    return get_lang_class("en")().tokenizer

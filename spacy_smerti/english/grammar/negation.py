@@ -130,7 +130,7 @@ def with_negation(text: Text, sentence: Span, word: Token) -> Iterator[list[Edit
         first = sentence[0]
         is_graded = text.tags[first.i] in ("JJ", "RB") and first.dep_ != "amod"
         if is_graded or first.lower_ in ("a", "an"):
-            yield [_put(text, first, "not") if first.lower_ in _EMPHATIC else _insertion(text, first, "not")]
+            yield [_put(text, first, "not") if first.lower_ in _EMPHATIC else text.insertion(first, "not")]
         return
     helpers = [token for token in verb.lefts if token.dep_ in ("aux", "auxpass") and token.i >= sentence.start]
     finite = helpers[0] if helpers else verb
@@ -166,11 +166,6 @@ def _put(text: Text, part: Token | Span, words: str) -> Edit:
         return text.edit(part, words.upper() if first.is_upper else words, "fill")
     case = text.case_at(first)
     return text.edit(part, like(words, first.text) if case == "as_given" else apply_case(words, case), "fill")
-
-
-def _insertion(text: Text, token: Token, words: str) -> Edit:
-    case = text.case_at(token)
-    return Edit(token.idx, token.idx, f"{words if case == 'sentence' else apply_case(words, case)} ", "fill")
 
 
 def removal(text: Text, part: Token | Span) -> Edit:

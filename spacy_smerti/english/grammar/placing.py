@@ -25,11 +25,8 @@ def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
         reading = replace(reading, keeps_number=True)
     words = reading.bare(text.tags[slot.head.i])
     repairs: list[Edit] = []
-    case = text.case_at(slot.span[0])
     if slot.keeps_noun:
-        # At the start of a sentence, the capital moves when the seams are mended.
-        words = words if case == "sentence" else apply_case(words, case)
-        return [Edit(slot.span.start_char, slot.span.start_char, f"{words} ", "entity")]
+        return [text.insertion(slot.span[0], words, "entity")]
     if reading.kind == "noun":
         words, repairs = _with_determiner(text, slot, reading, words)
         if text.kind(slot.head) == "noun":
@@ -41,7 +38,7 @@ def place(text: Text, slot: Slot, reading: Reading) -> list[Edit]:
             words = words.removesuffix(reading.after) if own else words
             start = particle.idx - (0 if own else len(particle.nbor(-1).whitespace_))
             repairs.append(Edit(start, particle.idx + len(particle), like(own, particle.text), "grammar"))
-    return [text.edit(slot.span, apply_case(words, case), "entity"), *repairs]
+    return [text.edit(slot.span, apply_case(words, text.case_at(slot.span[0])), "entity"), *repairs]
 
 
 def _keeps_number(text: Text, slot: Slot, reading: Reading) -> bool:

@@ -1,17 +1,15 @@
 """The words that an exchange may rewrite, what may take their place, and the repairs that follow a fill."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import lru_cache
 
 from spacy.tokens import Span, Token
 
 from ...core.edits import Edit, Ranges
 from ...core.tokens import offsets, span_at
-from ..words.lexicon import CACHED_WORDS, FUNCTION_WORDS, NEGATIONS, carries_sentiment, is_offensive, look_up, valence
+from ..words.lexicon import FUNCTION_WORDS, NEGATIONS, carries_sentiment, look_up, valence
 from ..words.opposites import senses
 from ..words.people import nouns, singular
-from ..words.readings import Reading, suits_tag
+from ..words.readings import Reading
 from ..words.wordlists import NUMBERS, word_set
 from .placing import place
 from .seams import mend_seams
@@ -103,23 +101,6 @@ def is_compound(first: Token, second: Token) -> bool:
     return first.dep_ == "compound" and first.head == second and first.i + 1 == second.i
 
 
-@lru_cache(CACHED_WORDS)
-def may_fill(word: str, old: str, tag: str, is_name: bool) -> bool:
-    """Whether a word of about the old one's form brings no number, negation, obscenity or other sentiment."""
-    lower, tags = word.lower(), look_up(word.lower()).tags
-    if not word.isalpha() or len(word) < 3 or lower in NEVER_WRITTEN or is_offensive(lower):
-        return False
-    if not keeps_sentiment(lower, old.lower()):
-        return False
-    if is_name or word != lower:
-        return is_name
-    if not tag:
-        return bool(tags)
-    if tag.startswith("NN"):
-        return not tags or suits_tag(lower, "NN") or suits_tag(lower, "NNS") or (tag in tags and "VBG" not in tags)
-    return suits_tag(lower, "VB" if tag == "VBP" else tag) or (tag[:2] in ("VB", "JJ") and tag in tags)
-
-
 def keeps_sentiment(word: str, old: str) -> bool:
     feeling, old_feeling = valence(word), valence(old)
     return word not in NEGATIONS and feeling * old_feeling >= 0 and abs(feeling) < max(VERDICT, abs(old_feeling))
@@ -146,5 +127,5 @@ def _repairs(text: Text, fill: Edit) -> list[Edit]:
         return []
     if head.dep_ == "compound" or span[0].dep_ == "det":
         return []
-    reading = Reading("noun", "", "".join(f"{word} " for word in before), last.lower(), "", 0.0)
-    return place(text, Slot(span, span, head), replace(reading, keeps_number=True))[1:]
+    reading = Reading("noun", "", "".join(f"{word} " for word in before), last.lower(), "", 0.0, keeps_number=True)
+    return place(text, Slot(span, span, head), reading)[1:]

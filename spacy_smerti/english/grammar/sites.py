@@ -99,7 +99,7 @@ def fill_site(text: Text, sentence: Span, site: Site, words: str, *, is_praise: 
         yield Edit(start, end, like(words, text.string[start:end]), "fill")
         return
     if start == end:
-        yield Edit(start, end, f"{words if case == 'sentence' else apply_case(words, case)} ", "fill")
+        yield text.insertion(first, words)
         return
     before = text.lower[max(sentence.start, first.i - 2) : first.i]
     if before and before[-1] in _EXCESS and is_praise:

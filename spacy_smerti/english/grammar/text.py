@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span, Token
 from ...core.edits import Edit, EditKind, Offsets, Ranges
 from ...core.swaps import find_words
 from ...core.tokens import offsets
-from ..words.casing import Case, style_around
+from ..words.casing import Case, apply_case, style_around
 from ..words.inflection import is_mass, is_plural
 from ..words.lexicon import FUNCTION_WORDS, NEGATIONS, look_up
 from ..words.readings import KIND_OF_TAG, Kind, likeliest_kind
@@ -176,3 +176,8 @@ class Text:
 
     def edit(self, part: Token | Span, text: str, kind: EditKind = "grammar") -> Edit:
         return Edit(*offsets(part), text, kind)
+
+    def insertion(self, before: Token, words: str, kind: EditKind = "fill") -> Edit:
+        """At the start of a sentence, the capital moves when the seams are mended."""
+        case = self.case_at(before)
+        return Edit(before.idx, before.idx, f"{words if case == 'sentence' else apply_case(words, case)} ", kind)

@@ -73,9 +73,8 @@ def past_and_present(lemma: str, verb: Token) -> tuple[str, str]:
         person = "third"
     if lemma == "be":
         return {"first": ("was", "am"), "third": ("was", "is"), "plural": ("were", "are")}[person]
-    return "lied" if lemma == "lie" and _is_untruth(verb) else inflect(lemma, "VBD"), inflect(
-        lemma, "VBZ"
-    ) if person == "third" else lemma
+    past = "lied" if lemma == "lie" and _is_untruth(verb) else inflect(lemma, "VBD")
+    return past, inflect(lemma, "VBZ") if person == "third" else lemma
 
 
 def _is_untruth(lie: Token) -> bool:

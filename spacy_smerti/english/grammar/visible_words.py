@@ -32,7 +32,7 @@ def reannotate(
         return headlines.reannotate(docs, annotate)
     strings, plain = [doc.text for doc in docs], list(docs)
     cut = {n: _cut_pieces(strings[n], tokenize) for n, doc in enumerate(docs) if _has_hidden_words(doc, strings[n])}
-    bare = [_without_markup(docs[n], strings[n], pieces) for n, pieces in cut.items()]
+    bare = [_doc_of(docs[n], strings[n], [each for each in pieces if each.is_seen]) for n, pieces in cut.items()]
     for n, doc in zip(cut, annotate(bare) if bare else (), strict=True):
         plain[n] = doc
     copies = headlines.reannotate(plain, annotate)
@@ -64,10 +64,6 @@ def _cuts(string: str) -> Iterator[tuple[int, int, bool]]:
         if start < end:
             yield start, end, False
         reached = end
-
-
-def _without_markup(doc: Doc, string: str, pieces: list[Piece]) -> Doc:
-    return _doc_of(doc, string, [piece for piece in pieces if piece.is_seen])
 
 
 def _with_markup(seen: Doc, string: str, pieces: list[Piece]) -> Doc:

@@ -4,7 +4,6 @@ from .lexicon import frequency, look_up
 from .word_forms import lemminflect
 from .wordlists import BARE_NOUNS, MASS_NOUNS, PLURAL_NOUNS, SAME_IN_PLURAL
 
-POS_OF_TAG = {"NN": "NOUN", "VB": "VERB", "JJ": "ADJ", "RB": "ADV"}
 # Where the dictionary's first plural is not the everyday one.
 EVERYDAY_PLURALS = {"person": "people", **{noun: noun for noun in SAME_IN_PLURAL}}
 # A noun whose plural is this common, against its singular, is taken to need a determiner.

@@ -57,12 +57,7 @@ def look_up(word: str) -> Entry:
 
 
 def frequency(word: str) -> float:
-    return _frequencies().get(word, RAREST)
-
-
-@cache
-def _frequencies() -> dict[str, float]:
-    return wordfreq.get_frequency_dict("en")
+    return wordfreq.get_frequency_dict("en").get(word, RAREST)
 
 
 def common_words() -> list[str]:

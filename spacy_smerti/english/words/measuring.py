@@ -7,7 +7,7 @@ from typing import Any
 import wordfreq
 
 from ...core.tokens import ARTICLES, POSSESSIVES
-from .lexicon import RAREST, is_offensive, look_up
+from .lexicon import RAREST, look_up
 from .wordlists import word_set
 
 # What is written against the word before it, and is a token of its own.
@@ -68,7 +68,3 @@ def entity_phrases(run: Sequence[Any]) -> Iterator[tuple[str, Sequence[Any]]]:
             kind = _KIND_OF_PHRASE.get(" ".join(word.tag for word in words))
             if kind and all(word.kind or word.tag in ("RP", "RB") or word.lower in ARTICLES for word in words):
                 yield kind, words
-
-
-def spoils_entity(word: str) -> bool:
-    return word == "not" or is_offensive(word)

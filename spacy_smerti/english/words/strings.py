@@ -33,10 +33,6 @@ def is_content_word(word: str) -> bool:
     return word.isalpha() and word.lower() not in STOP_WORDS
 
 
-def is_in_alphabet(word: str) -> bool:
-    return word.isascii() and word.isalpha()
-
-
 def spell(token: str) -> str:
     return token[0] if token.startswith(SENTENCE_ENDS) else token.replace(" ", "")
 

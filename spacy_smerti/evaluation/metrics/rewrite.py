@@ -64,12 +64,12 @@ def score_lines(lines: Sequence[tuple[Any, Mapping[str, Any]]], judges: Judges) 
     """The counts of each case with its output. Those that it gives no ground for are left out."""
     outputs = [output["rewritten"] for _, output in lines]
     verdicts = _are_targets([case.target for case, _ in lines], judges.judge("attribute", *normalised(outputs)))
-    fluency, tokenise = _fluency(outputs, judges), space_tokens
+    fluency = _fluency(outputs, judges)
     scored = []
     for (case, output), text, has_target, in_context in zip(lines, outputs, verdicts, fluency, strict=True):
         counts = {
             "has_target": has_target,
-            "changed": tokenise(text) != tokenise(case.text),
+            "changed": space_tokens(text) != space_tokens(case.text),
             "fluency": list(in_context),
             "self_bleu": _bleu_counts(text, case.text),
         }

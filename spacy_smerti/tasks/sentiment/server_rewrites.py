@@ -67,13 +67,11 @@ def _question(request: Request[Text], span: Span) -> Question:
 
 def _edits(text: Text, spans: Sequence[Span], answers: Sequence[Answer]) -> list[Edit]:
     guard = Guard(text, frees_ratings=True)
-    edits = [
-        edit for span, answer in zip(spans, answers, strict=False) for edit in _kept(text, span, answer.text, guard)
-    ]
+    edits = [edit for span, answer in zip(spans, answers, strict=False) for edit in _kept(span, answer.text, guard)]
     return mend_seams(text, edits)
 
 
-def _kept(text: Text, span: Span, answer: str, guard: Guard) -> list[Edit]:
+def _kept(span: Span, answer: str, guard: Guard) -> list[Edit]:
     # A model puts the capitals right where a text has none, or only those.
     in_case = str.lower if span.text.islower() else str.upper if span.text.isupper() else str
 

@@ -92,10 +92,6 @@ def read_flips(flips: Sequence[Flip], described: Sequence[Features], models: Mod
     return read
 
 
-def flip_chances(flips: Sequence[Flip], models: Models) -> list[float]:
-    return [chance(weigh("flip", features)) for features in read_flips(flips, describe_flips(flips, models), models)]
-
-
 class FlipJudge:
     """A text is right if each clause is: flipped well if it had the old opinion, and otherwise left alone."""
 
@@ -109,7 +105,8 @@ class FlipJudge:
             [_by_clause(remarks, c.edits) for c in group] for remarks, group in zip(groups, candidates, strict=True)
         ]
         changed = [flip for group in versions for flips in group for flip in flips if _is_reworded(flip)]
-        chances = iter(flip_chances(changed, models))
+        read = read_flips(changed, describe_flips(changed, models), models)
+        chances = (chance(weigh("flip", features)) for features in read)
         return [
             [
                 round(_chance_all_right(flips, opinions, chances) * _chance_rated(request, candidate, models), 3)

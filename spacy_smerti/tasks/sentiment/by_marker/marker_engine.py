@@ -1,4 +1,4 @@
-"""The default rewriter: it changes the words that mark a label, under a classifier's eye."""
+"""The rewriter of `fast`: it changes the words that mark a label, under a classifier's eye."""
 
 from collections.abc import Sequence
 from functools import partial
