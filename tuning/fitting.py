@@ -32,6 +32,16 @@ def fit_choice(groups: list[list], names: list[str], ridge: float = 1.0) -> dict
     return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
 
 
+def fit_risks(values: numpy.ndarray, right: numpy.ndarray) -> numpy.ndarray:
+    """Costs such that a row is right with the chance exp(-values @ costs). A weak prior keeps each above 0."""
+
+    def loss(logs):
+        costs = values @ numpy.exp(logs)
+        return costs[right].sum() - numpy.log(-numpy.expm1(-costs[~right])).sum() + (numpy.exp(logs) - logs).sum() / 4
+
+    return numpy.exp(minimize(loss, numpy.full(values.shape[1], -3.0), method="L-BFGS-B").x)
+
+
 def as_yes_or_no(groups: list[list]) -> list[list]:
     """A logistic regression is a choice between each option and nothing."""
     return [[({**features, "bias": 1.0}, label), ({}, not label)] for group in groups for features, label in group]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -13,7 +14,7 @@ from ..core.candidates import Engine
 from ..core.edits import Edit, compose, splice
 from ..core.results import Rewrite
 from ..core.settings import Settings
-from ..core.targets import Target, find_values
+from ..core.targets import JOINER, Target, find_values, joined
 from ..tasks.gender import GENDER_TARGETS
 from ..tasks.tense import TENSES
 from .classifying import SCORE_WEIGHTS, Classifying
@@ -58,6 +59,14 @@ class AttributeRewriter(TrainableComponent):
         self.model.load()
         return find_values(target, [self.labels])[LEARNT]
 
+    def _loaded(self, settings: Settings) -> Plan:
+        """Tense and gender need no causal LM. It is loaded once a text asks for the model's attribute."""
+        return self.plan(settings) if self._is_by_rules(settings) else super()._loaded(settings)
+
+    def _is_by_rules(self, settings: Settings) -> bool:
+        values = {value.strip().casefold() for value in (joined(settings.target) or "").split(JOINER)}
+        return values <= {*TENSES, *GENDER_TARGETS} and values <= {*chain(*self.attributes[1:])}
+
     def _start(self, doc: Doc, settings: Settings) -> Any:
         start: Any = super()._start(doc, settings)
         if start.status != "ok":
@@ -65,6 +74,8 @@ class AttributeRewriter(TrainableComponent):
         self.model.load()
         known = self.attributes
         values = find_values(start.target, known)
+        if LEARNT in values and self._is_by_rules(settings):
+            super()._loaded(settings)
         attributes = tuple(known[index] for index in values)
         if len(values) == 1:
             return replace(start, target=next(iter(values.values())), labels=attributes[0])

@@ -1,8 +1,15 @@
 """The score of an engine that works by rules, and knows itself how sure those were."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 from ..core.candidates import Candidate, Models, Request
+from .fitted import weigh
+
+
+def certainty_of(model: str, risks: Mapping[str, float]) -> float:
+    """The chance that none of a result's risks came true. `tuning/certainties.py` fits what each kind costs."""
+    return math.exp(-weigh(model, risks))
 
 
 class CertaintyJudge:
@@ -11,4 +18,4 @@ class CertaintyJudge:
     def score(
         self, requests: Sequence[Request], candidates: Sequence[Sequence[Candidate]], models: Models
     ) -> list[list[float]]:
-        return [[candidate.certainty for candidate in group] for group in candidates]
+        return [[round(candidate.certainty, 3) for candidate in group] for group in candidates]

@@ -187,3 +187,18 @@ def test_a_sourced_rewriter_parses_its_first_change(toy, tiny_model, parses):
     nlp.add_pipe("attribute_rewriter", source=toy if parses else add_rewriter(spacy.blank("en"), tiny_model))
     result = rewrite(nlp, "<b>The Dogs</b> like it when he barks.", target=["negative", "future"])
     assert result.text == "<b>The Dogs</b> will not like it when he barks."
+
+
+def test_tense_and_gender_load_no_causal_lm(tiny_model):
+    class Writing(Opposites):
+        needs = ("writer",)
+
+    spacy.registry.misc.register("tests.Writing", func=Writing)
+    missing = {"@architectures": "spacy-smerti.CausalLM.v1", "name": "/no/such/model"}
+    config = {"engine": {"@misc": "tests.Writing"}, "writer": missing, "target": "past+feminine"}
+    nlp = add_rewriter(spacy.load("en_core_web_sm"), tiny_model, **config)
+    assert rewrite(nlp, "He is here.").text == "She was here."
+    doc = nlp.make_doc(TEXT)
+    doc._.target_attribute = "negative"
+    with pytest.raises(SmertiError, match="/no/such/model"):
+        nlp(doc)

@@ -19,6 +19,12 @@ def genders_of_name(name: str) -> set[str]:
     return {gender for gender, names in _lists(_locale_of(lower)).items() if lower in names}
 
 
+def is_usual_name(name: str) -> bool:
+    """The long English list also has many a common surname: "Johnson", "Berry"."""
+    surnames = import_module("faker.providers.person.en_US").Provider.last_names
+    return bool(genders_of_name(name)) and not (_locale_of(name.lower()) == "en" and name.title() in surnames)
+
+
 def other_first_name(name: str, gender: str, taken: Container[str]) -> str:
     """It depends on the old name alone, unless that one's choice is `taken`. The initial stays where it can."""
     lower = name.lower()

@@ -1,5 +1,6 @@
 """Gender, by rules: everyone's pronouns, titles, gendered nouns and first names."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from spacy.tokens import Token
@@ -11,13 +12,13 @@ from ...english.grammar.seams import mend_seams
 from ...english.grammar.text import Text
 from ...english.words.lexicon import look_up
 from ...english.words.people import is_title
-from ..fitted import chance
+from ..certainty import certainty_of
 from ..swaps.claims import Claims
 from . import NEUTRAL, TURNS
 from .capitals import Capitals
 from .names import turn_names
 from .nouns import turn_nouns
-from .rulings import AT_TARGET, CLOSE, LEFT_OVER, SURE, Ruling
+from .rulings import AT_TARGET, CLOSE, GRADES, HER, LEFT_OVER, SURE, Ruling
 
 
 class GenderEngine:
@@ -28,22 +29,30 @@ class GenderEngine:
 
 
 def regender(text: Text, target: str, *, keep_names: bool = False) -> Candidate:
-    """Its certainty is the chance that every ruling was right. Protected words stay, and don't count."""
-    turns, capitals, claims = TURNS[target], Capitals(text), Claims(text)
-    rulings = [*_turn_pronouns(text, capitals, turns), *turn_nouns(text, capitals, turns)]
-    rulings += () if keep_names else turn_names(text, capitals, turns)
-    certainty, is_left = 1.0, False
-    for edits, odds in rulings:
-        if not edits or claims.is_open(edits[0][:2]):
-            claims.add(edits)
-            certainty *= chance(odds)
-        else:
-            is_left = True
+    """Protected words stay, and don't count."""
+    claims, rulings = Claims(text), rulings_for(text, target, keep_names=keep_names)
+    made = []
+    for ruling in rulings:
+        if not ruling.edits or claims.is_open(ruling.edits[0][:2]):
+            claims.add(ruling.edits)
+            made.append(ruling)
     if claims.edits:
-        return Candidate(mend_seams(text, sorted(claims.edits)), certainty=certainty)
-    is_left = is_left or any(ruling.odds == LEFT_OVER for ruling in rulings)
+        return Candidate(mend_seams(text, sorted(claims.edits)), certainty=certainty_of("gender", risks(made)))
+    is_left = made != rulings or any(ruling.grade == LEFT_OVER for ruling in rulings)
     has_target = not is_left and (target == NEUTRAL or AT_TARGET in rulings)
     return Candidate(status="already_target" if has_target else "not_turned")
+
+
+def rulings_for(text: Text, target: str, *, keep_names: bool) -> list[Ruling]:
+    turns, capitals = TURNS[target], Capitals(text)
+    rulings = [*_turn_pronouns(text, capitals, turns), *turn_nouns(text, capitals, turns)]
+    return rulings if keep_names else [*rulings, *turn_names(text, capitals, turns)]
+
+
+def risks(rulings: Sequence[Ruling]) -> Counter[str]:
+    """How many rulings have each grade, and how many changed a name."""
+    names = ["name" for ruling in rulings if ruling.edits and ruling.edits[0].kind == "entity"]
+    return Counter([*names, *(GRADES[ruling.grade - 1] for ruling in rulings if ruling != AT_TARGET)])
 
 
 def _turn_pronouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iterator[Ruling]:
@@ -54,8 +63,7 @@ def _turn_pronouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> 
         if _is_in_title(text, capitals, token):
             yield from [Ruling((), CLOSE)] * (turns[family] != family)
         elif edits := turned(text, token, turns[family], pair):
-            doubt = None if pair else doubt_of_form(text, token, turns[family])
-            yield Ruling(edits, doubt.odds if doubt else SURE)
+            yield Ruling(edits, HER if not pair and doubt_of_form(text, token, turns[family]) else SURE)
         else:
             yield AT_TARGET
 

@@ -33,14 +33,14 @@ def turn_nouns(text: Text, capitals: Capitals, turns: Mapping[str, str]) -> Iter
         if gender not in turns or not is_noun or token.text in surnames or _is_abbreviation(text, token):
             continue
         run = capitals.run_at.get(token.i)
-        odds = _odds_in_name(text, capitals, run, token) if run else _odds_of_word(text, token)
+        grade = _grade_in_name(text, capitals, run, token) if run else _grade_of_word(text, token)
         if turns[gender] == gender:
-            yield from [AT_TARGET] * (odds > 0)
-        elif odds < 0:
-            yield Ruling((), -odds)
+            yield from [AT_TARGET] * (grade > 0)
+        elif grade < 0:
+            yield Ruling((), -grade)
         else:
             ruling = _turned(text, token, turns, gender, is_title=_is_title(text, token, run))
-            yield ruling._replace(odds=min(odds, ruling.odds))
+            yield ruling._replace(grade=min(grade, ruling.grade))
 
 
 def _gender(noun: Token) -> str:
@@ -66,8 +66,8 @@ def _is_title(text: Text, token: Token, run: Span | None) -> bool:
     return run is not None and (token.i + 1 < run.end or text.lower[run.end : run.end + 1] == ["of"])
 
 
-def _odds_of_word(text: Text, token: Token) -> float:
-    """The log odds that it means someone: not in "mother tongue", "king-size" or "Man, it's cold"."""
+def _grade_of_word(text: Text, token: Token) -> int:
+    """How surely it means someone: not in "mother tongue", "king-size" or "Man, it's cold"."""
     after = text.string[offsets(token)[1] :][:7].lower()
     if token.lower_ in SEXES or after == "-in-law":
         return LIKELY
@@ -79,7 +79,7 @@ def _odds_of_word(text: Text, token: Token) -> float:
     return -CLOSE if token.dep_ == "intj" or is_anyone else SURE
 
 
-def _odds_in_name(text: Text, capitals: Capitals, run: Span, token: Token) -> float:
+def _grade_in_name(text: Text, capitals: Capitals, run: Span, token: Token) -> int:
     is_last, before = token.i == run.end - 1, text.doc[max(0, run.start - 3) : run.start]
     if is_honorific(token.text) and not capitals.is_quoted(token):
         return SURE

@@ -1,7 +1,8 @@
 """Putting a whole text in one tense, verb by verb."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from spacy.tokens import Token
 
@@ -26,18 +27,27 @@ _QUOTED = re.compile(r'(?<!\w)"[^"\n]{1,500}"|“[^“”\n]{1,500}”')
 REACH = 8
 
 
-def in_tense(text: Text, tense: str) -> list[list[Edit]]:
+def in_tense(text: Text, tense: str) -> dict[Token, list[Edit]]:
     """For each verb that tells the text's tense, the edits that give it this one: none if it has it."""
     quoted = Ranges(match.span() for match in _QUOTED.finditer(text.string))
     finite = ((token, tag) for token in text.doc if (tag := _tag(text, token)))
     verbs = {v: tag for v, tag in finite if not quoted.overlaps(*offsets(v)) and not _is_timeless(text, v, tag)}
     is_all_future = all(_tense_of(verb, tag) == FUTURE for verb, tag in verbs.items())
-    changes = (_change(text, verb, tag, tense, is_all_future=is_all_future) for verb, tag in verbs.items())
-    return [
-        [edit for edit in edits if edit.text != text.string[edit.start : edit.end]]
-        for edits in changes
+    changes = {verb: _change(text, verb, tag, tense, is_all_future=is_all_future) for verb, tag in verbs.items()}
+    return {
+        verb: [edit for edit in edits if edit.text != text.string[edit.start : edit.end]]
+        for verb, edits in changes.items()
         if edits is not None
-    ]
+    }
+
+
+def risks(verbs: Mapping[Token, Sequence[Edit]]) -> Counter[str]:
+    """How many verbs of each kind changed."""
+    return Counter(
+        "modal" if verb.tag_ == "MD" else "main" if _is_main(clause_of(verb)) else "subordinate"
+        for verb, edits in verbs.items()
+        if edits
+    )
 
 
 def retag_verbs(old: Text, edits: Sequence[Edit], new: Text) -> None:

@@ -6,10 +6,8 @@ from ...core.candidates import Candidate, Models, Request
 from ...core.edits import Edit
 from ...english.grammar.seams import mend_seams
 from ...english.grammar.text import Text
-from .retensing import in_tense
-
-# About the share of verbs that came out right in a model-labelled sample: see docs/results.md.
-RIGHT_PER_VERB = 0.95
+from ..certainty import certainty_of
+from .retensing import in_tense, risks
 
 
 class TenseEngine:
@@ -23,12 +21,12 @@ def retense(text: Text, tense: str) -> Candidate:
     """Protected verbs stay as they are."""
     verbs = in_tense(text, tense)
     edits: list[Edit] = []
-    for change in sorted(filter(None, verbs)):
+    for change in sorted(filter(None, verbs.values())):
         if _is_free(text, change, edits[-1].end if edits else 0):
             edits += change
     if not edits:
-        return Candidate(status="already_target" if verbs and not any(verbs) else "not_turned")
-    return Candidate(mend_seams(text, edits), certainty=RIGHT_PER_VERB ** sum(map(bool, verbs)))
+        return Candidate(status="already_target" if verbs and not any(verbs.values()) else "not_turned")
+    return Candidate(mend_seams(text, edits), certainty=certainty_of("tense", risks(verbs)))
 
 
 def _is_free(text: Text, change: Sequence[Edit], reached: int) -> bool:

@@ -86,6 +86,10 @@ def test_a_neutral_name_has_both_genders(rewrite):
     assert genders_of_name(rewrite("Mary Cole left.", "gender-neutral")[0].split()[0]) == {"he", "she"}
 
 
+def test_a_lone_surname_stays_though_some_have_it_as_a_first_name(rewrite):
+    assert rewrite("Fitzgerald sold his car to Mark.", "feminine")[0].startswith("Fitzgerald sold her car to M")
+
+
 def test_the_score_falls_with_close_choices_and_leftovers(rewrite):
     texts = ("She loves the work.", "They made her cry.", "Florence loves the work.", "She is a nanny.")
     plain, *close, left = (rewrite(text, "masculine")[1].certainty for text in texts)
