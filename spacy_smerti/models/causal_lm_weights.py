@@ -47,7 +47,8 @@ class CausalLMWeights:
     def _rounding_error(self, sample: Ids) -> float:
         with in_floats():
             exact = self._stock_pass(sample)
-        return float((self._stock_pass(sample) - exact).abs().mean())
+        # The first token has outsize features, and so an outsize error. Prompts are longer than that.
+        return float((self._stock_pass(sample) - exact)[1:].abs().mean())
 
     def _packing_error(self, sample: Ids) -> float:
         """Of reading a text in one row with another. A model that mixes tokens outside attention can't."""

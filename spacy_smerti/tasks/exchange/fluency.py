@@ -31,7 +31,7 @@ def most_fluent(
 ) -> list[Candidate]:
     """The model reads without its adapter, which would favour a plain copy."""
     queries = [
-        Query("\n", "", f"{next(part for part in passages(request, each) if part.edits).between().strip()}\n")
+        Query("Text:", "", f" {next(part for part in passages(request, each) if part.edits).between().strip()}\n")
         for request, own in zip(requests, options, strict=True)
         for each in (own if own[1:] else ())
     ]
