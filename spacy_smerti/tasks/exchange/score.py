@@ -30,7 +30,8 @@ def describe_results(results: Sequence[tuple[Request[Text], Candidate]], editor:
     described = []
     for (request, candidate), own in zip(results, parts, strict=True):
         readings = [next(read) for _ in own]
-        choice = max((reading.choice for reading in readings), default=FLOOR)
+        # The editor names one entity, so it has no view on a list of them.
+        choice = 0.0 if candidate.swaps[1:] else max((reading.choice for reading in readings), default=FLOOR)
         each = (_describe(reading, request.text) for reading in readings)
         worst = min(each, key=lambda features: weigh("keep", features), default={})
         # A user who names the words may mean others than the likeliest.
