@@ -23,8 +23,9 @@ from .draft import Draft, Fill, Gap
 from .reading import ReadPiece, editor_of, read_passages, response_of
 from .variants import fill_variants
 
-# A gap is rewritten from this chance that it is stale. Further variants take any gap.
-FILLED_FROM = 0.35
+# A gap is rewritten from this chance that it is stale. Lower ones spoil more texts than they mend.
+# Further variants take any gap.
+FILLED_FROM = 0.6
 # No fill is written that has less merit than this, in nats, given that the old words go.
 LEAST_FILL = -7.0
 # The search goes on this far behind the best fill, and further where a seed or the judge is to choose.
