@@ -52,7 +52,8 @@ class ExchangePlanner:
         block = "writer" if has_writer and not server_of(models) else "judge"
         if block == "writer":
             is_own_infiller = not getattr(models.get("model"), "is_stock", False)
-            preset = by_editor(settings, asks_infiller=is_own_infiller, asks_judge=is_best or is_named(models["judge"]))
+            judge_block = "judge" if is_best or is_named(models["judge"]) else "writer"
+            preset = by_editor(settings, asks_infiller=is_own_infiller, judge_block=judge_block)
         else:
             preset = WITHOUT_WRITER.get(settings.preset) or through_server(settings)
         is_scored = "fill" in self.steps and (bool(settings.min_score) or (has_writer and not self.engine))

@@ -32,9 +32,9 @@ class Preset(NamedTuple):
         return Steps([getattr(whole, step) for step in steps])
 
 
-def by_editor(settings: Settings, *, asks_infiller: bool, asks_judge: bool) -> Preset:
+def by_editor(settings: Settings, *, asks_infiller: bool, judge_block: str) -> Preset:
     masks = EditorMasks("writer", has_threshold=settings.similarity_threshold is not None)
-    fills = EditorFills(asks_infiller=asks_infiller, asks_judge=asks_judge)
+    fills = EditorFills(judge_block, asks_infiller=asks_infiller)
     return Preset(EditorChoice("writer"), SparingPeople(masks, "writer"), fills, [AsTyped("writer")])
 
 

@@ -69,7 +69,10 @@ def test_a_result_is_the_same_alone_and_in_a_batch(nlp, exchange_all):
     def run(rows):
         # What the model remembers would hide a difference.
         pipe.plan(pipe.settings).models["judge"].weights.forget()
-        return [{each.text: each.score for each in doc._.exchange.variants} for doc in exchange_all(rows, n_variants=2)]
+        return [
+            {each.text: each.score for each in doc._.exchange.variants}
+            for doc in exchange_all(rows, n_variants=2, min_score=0)
+        ]
 
     pipe = nlp.get_pipe("smerti")
     together = run(ROWS)
@@ -145,6 +148,9 @@ def test_a_blank_pipeline_works_with_one_warning(exchange):
     blank = spacy.blank("en")
     blank.add_pipe("smerti")
     with pytest.warns(UserWarning, match="no tagger or parser") as caught:
-        results = [exchange(text, "apple", pipeline=blank, mask_rate=0) for text in ("She ate a banana.", "Two pears.")]
+        results = [
+            exchange(text, "apple", pipeline=blank, mask_rate=0, min_score=0)
+            for text in ("She ate a banana.", "Two pears.")
+        ]
     assert [doc._.replaced for doc in results] == ["She ate an apple.", "Two apples."]
     assert len(caught) == 1

@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...core.candidates import Candidate, Models, Request
 from ...core.edits import Edit
@@ -13,35 +13,37 @@ from ...english.words.articles import indefinite_article
 from ...english.words.casing import apply_case
 from ...english.words.lexicon import look_up
 from ...english.words.measuring import stem
-from ...models.causal_lm import Query
+from ...models.causal_lm import CausalLM
 from ...models.editor import Blank, Editor, merit
 from ..clozes import make_cloze
 from ..fitted import log_odds
 from ..passages import Passage, in_batches, passages
 from .constraints import may_replace
 from .draft import Draft, Fill, Gap
+from .fluency import plainly
 from .reading import ReadPiece, editor_of, read_passages, response_of
 from .variants import fill_variants
 
-# A gap is rewritten from this chance that it is stale. Lower ones spoil more texts than they mend.
-# Further variants take any gap.
+# A gap is rewritten from this chance that it is stale, if the judge is indifferent. A lower one spoils more texts
+# than it mends. Further variants take any gap.
 FILLED_FROM = 0.6
 # No fill is written that has less merit than this, in nats, given that the old words go.
 LEAST_FILL = -7.0
-# The search goes on this far behind the best fill, and further where a seed or the judge is to choose.
-MARGIN, WIDE_MARGIN = 0.0, 3.0
+# The search goes on this far behind the best fill.
+MARGIN = 3.0
 N_GUESSES = N_FINALISTS = 4
-# What the second model's log probability of a passage counts for, beside the editor's.
-JUDGE_WEIGHT = 0.5
+# Between fills the judge counts as much as the editor. Between a fill and the old words, it counts this much.
+JUDGE_WEIGHT = 0.25
 
 _BEGINNING = re.compile(r"(?:[^\W\d_]+[-'’ ]){0,4}[^\W\d_]*")
 _ARTICLE = re.compile(r"^an? ", re.IGNORECASE)
 
 
 class EditorFills:
-    def __init__(self, *, asks_infiller: bool = False, asks_judge: bool = False) -> None:
-        self.asks_infiller, self.asks_judge = asks_infiller, asks_judge
-        self.needs = ("writer", *["model"] * asks_infiller, *["judge"] * asks_judge)
+    def __init__(self, judge_block: str, *, asks_infiller: bool = False) -> None:
+        """The judge is a causal LM with no adapter, and may be the editor's own."""
+        self.judge_block, self.asks_infiller = judge_block, asks_infiller
+        self.needs = ("writer", *["model"] * asks_infiller, judge_block)
 
     def propose(self, requests: Sequence[Request[Text]], models: Models) -> list[list[Candidate]]:
         return fill_variants(requests, lambda drafts: self._fill(drafts, models))
@@ -51,24 +53,15 @@ class EditorFills:
         for due in in_batches([each for draft in drafts for each in _split(draft)], lambda each: each.passage):
             while due := [each for each in due if each.gaps]:
                 read = read_passages([each.passage for each in due], editor)
-                turns = [turn for each, own in zip(due, read, strict=True) if (turn := self._next(each, own.words))]
+                turns = [turn for each, own in zip(due, read, strict=True) if (turn := each.next_turn(own.words))]
                 self._take_turns(turns, editor, models)
 
-    def _next(self, rewriting: "_Rewriting", words: Sequence[ReadPiece]) -> "_Turn | None":
-        while rewriting.gaps:
-            turn = _Turn(rewriting, rewriting.gaps.pop(0), words)
-            if turn.chance_stale >= (0 if self.asks_judge or turn.is_variant else FILLED_FROM) and turn.own:
-                return turn
-        return None
-
     def _take_turns(self, turns: Sequence["_Turn"], editor: Editor, models: Models) -> None:
-        written = editor.write([turn.blank(is_wide=self.asks_judge or turn.is_variant) for turn in turns])
+        written = editor.write([turn.blank() for turn in turns])
         if self.asks_infiller:
             _add_guesses(turns, written, editor, models)
         options = [turn.options(own) for turn, own in zip(turns, written, strict=True)]
-        if self.asks_judge:
-            options = _judged(turns, options, models)
-        for turn, own in zip(turns, options, strict=True):
+        for turn, own in zip(turns, _judged(turns, options, models[self.judge_block]), strict=True):
             turn.take(own)
 
 
@@ -78,6 +71,12 @@ class _Rewriting:
     def __init__(self, draft: Draft, passage: Passage) -> None:
         self.draft, self.passage = draft, passage
         self.gaps: list[Gap] = []
+
+    def next_turn(self, words: Sequence[ReadPiece]) -> "_Turn | None":
+        while self.gaps:
+            if (turn := _Turn(self, self.gaps.pop(0), words)).own:
+                return turn
+        return None
 
 
 def _split(draft: Draft) -> list[_Rewriting]:
@@ -95,7 +94,6 @@ class _Turn:
 
     def __init__(self, rewriting: _Rewriting, gap: Gap, words: Sequence[ReadPiece]) -> None:
         self.rewriting, self.gap, self.passage = rewriting, gap, rewriting.passage
-        self.is_variant = rewriting.draft.noise is not None
         start = sum(each.piece.where[0] < gap.start for each in words)
         end = sum(each.piece.where[0] < gap.end for each in words)
         self.own, self._following = words[start:end], words[min(end, len(words) - 1)].piece.shown
@@ -106,9 +104,9 @@ class _Turn:
         self._before = [each.piece.shown for each in words[: start - self._has_article]]
         self._space = " " * (self._has_article or any(each.piece.shown[0] == " " for each in self.own[:1]))
 
-    def blank(self, *, is_wide: bool) -> Blank:
-        so_far, margin = response_of(self.passage, self._before), WIDE_MARGIN if is_wide else MARGIN
-        return Blank(so_far, self._following, self._may_begin, self._may_be, self._changed + LEAST_FILL, margin)
+    def blank(self) -> Blank:
+        so_far = response_of(self.passage, self._before)
+        return Blank(so_far, self._following, self._may_begin, self._may_be, self._changed + LEAST_FILL, MARGIN)
 
     def as_written(self, words: str) -> str:
         article = f"{indefinite_article(words)} " * self._has_article
@@ -135,12 +133,11 @@ class _Turn:
         return words.lower() if self.passage.text.is_lower or (is_common and self.gap.case != "as_given") else words
 
     def options(self, written: dict[str, float]) -> dict[str, float]:
-        """The old words and the likeliest fills, each with its log odds against the old words."""
+        """The likeliest fills, each with its log odds against the old words."""
         allowed = {self._words(w): p - self._changed for w, p in reversed(written.items()) if self._may_be(w)}
         ranked = sorted(allowed.items(), key=lambda fill: -fill[1])[:N_FINALISTS]
         lead = log_odds(self.chance_stale) - log_odds(FILLED_FROM)
-        fills = {words: lead + own - ranked[0][1] for words, own in ranked if own > LEAST_FILL}
-        return {self.gap.old: 0.0, **fills}
+        return {words: lead + own - ranked[0][1] for words, own in ranked if own > LEAST_FILL}
 
     def filled(self, words: str) -> Passage:
         gap, passage = self.gap, self.passage
@@ -151,8 +148,8 @@ class _Turn:
 
     def take(self, options: dict[str, float]) -> None:
         if (noise := self.rewriting.draft.noise) is not None:
-            options = {words: odds + noise.gumbel() for words, odds in options.items() if words != self.gap.old}
-        if (words := max(options, key=options.__getitem__, default=self.gap.old)) != self.gap.old:
+            options = {words: odds + noise.gumbel() for words, odds in options.items()}
+        if options and (options[words := max(options, key=options.__getitem__)] > 0 or noise is not None):
             self.rewriting.passage, self.gap.fill = self.filled(words), Fill(words, options[words])
 
 
@@ -163,7 +160,7 @@ def _add_guesses(turns: Sequence[_Turn], written: Sequence[dict[str, float]], ed
         for turn in turns
     ]
     trials = [
-        (own, turn.blank(is_wide=False), turn.as_written(words))
+        (own, turn.blank(), turn.as_written(words))
         for turn, own, (guesses,) in zip(turns, written, models["model"].guess(clozes), strict=True)
         for words in list(guesses)[:N_GUESSES]
     ]
@@ -175,12 +172,17 @@ def _add_guesses(turns: Sequence[_Turn], written: Sequence[dict[str, float]], ed
             own.setdefault(words, round(merit(fill.log_prob + following.log_prob, fill.stale_odds), 4))
 
 
-def _judged(turns: Sequence[_Turn], options: Sequence[dict[str, float]], models: Models) -> list[dict[str, float]]:
-    """The judge reads each wording of the passage on its own, so it has nothing to copy."""
+def _judged(turns: Sequence[_Turn], options: Sequence[dict[str, float]], judge: CausalLM) -> Iterator[dict[str, float]]:
+    """The judge reads each wording to the passage's end, and has nothing to copy."""
     queries = [
-        Query("\n", f"About {turn.passage.new}:", f" {turn.filled(words).between().strip()}\n")
+        plainly(turn.filled(words))
         for turn, own in zip(turns, options, strict=True)
-        for words in own
+        for words in ([turn.gap.old, *own] if own else ())
     ]
-    found = iter(models["judge"].score(queries))
-    return [{words: round(odds + JUDGE_WEIGHT * next(found), 3) for words, odds in own.items()} for own in options]
+    found = iter(judge.score(queries))
+    for own in options:
+        old = next(found) if own else 0.0
+        gains = {words: next(found) - old for words in own}
+        both = {words: own[words] + gains[words] for words in own}
+        best = max(both, key=both.__getitem__, default="")
+        yield {w: round(max(own.values()) + JUDGE_WEIGHT * gains[best] + both[w] - both[best], 3) for w in own}

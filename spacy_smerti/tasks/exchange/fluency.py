@@ -12,7 +12,7 @@ from ...english.grammar.text import Text
 from ...english.words.casing import apply_case
 from ...english.words.people import gender_of
 from ...models.causal_lm import CausalLM, Query
-from ..passages import passages
+from ..passages import Passage, passages
 
 
 class AsTyped:
@@ -26,12 +26,17 @@ class AsTyped:
         return [[candidate] for candidate in most_fluent(requests, options, models[self.block])]
 
 
+def plainly(passage: Passage) -> Query:
+    """How likely a passage is as it stands, with no task to copy from."""
+    return Query("Text:", "", f" {passage.between().strip()}\n")
+
+
 def most_fluent(
     requests: Sequence[Request[Text]], options: Sequence[Sequence[Candidate]], model: CausalLM
 ) -> list[Candidate]:
     """The model reads without its adapter, which would favour a plain copy."""
     queries = [
-        Query("Text:", "", f" {next(part for part in passages(request, each) if part.edits).between().strip()}\n")
+        plainly(next(part for part in passages(request, each) if part.edits))
         for request, own in zip(requests, options, strict=True)
         for each in (own if own[1:] else ())
     ]
@@ -44,7 +49,9 @@ def _as_typed(request: Request[Text]) -> list[Candidate]:
     is_exact_swap = ruled.is_named and not request.settings.named_words
     # A text is read in passages, and only one is compared.
     is_spread = sum(bool(part.edits) for part in passages(request, ruled)) != 1
-    if is_exact_swap or is_spread or not ruled.mentions or any(_is_gendered(text, edit) for edit in ruled.edits):
+    # Nor is fluency a guide where protected words stand in the way of a repair.
+    is_unfair = is_spread or any(text.protected) or any(_is_gendered(text, edit) for edit in ruled.edits)
+    if is_exact_swap or is_unfair or not ruled.mentions:
         return []
     old = span_at(text.doc, ruled.original or ruled.mentions[0])
     ruled_places = Ranges(ruled.mentions)

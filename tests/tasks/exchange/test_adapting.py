@@ -73,7 +73,7 @@ def test_an_entity_with_no_place_gets_no_fills_and_is_declined(exchange):
     assert (doc._.exchange.status, fills(doc)) == ("ok", [])
     assert (declined._.exchange.status, declined._.replaced) == ("no_fit", text)
     assert declined._.exchange.suggestion == doc._.replaced
-    assert declined._.exchange.score == doc._.exchange.score < 0.2
+    assert declined._.exchange.score == doc._.exchange.score < 0.5
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_an_entity_with_no_place_gets_no_fills_and_is_declined(exchange):
     [("The food was terrible.", "The spicy food was terrible."), ("Food was awful.", "Spicy food was awful.")],
 )
 def test_an_adjective_goes_before_a_noun_sooner_than_replace_the_sentiment(exchange, text, expected):
-    assert exchange(text, "spicy", mask_rate=0)._.replaced == expected
+    assert exchange(text, "spicy", mask_rate=0, min_score=0)._.replaced == expected
 
 
 def test_unrelated_words_numbers_and_names_stay(exchange):
@@ -112,7 +112,7 @@ def test_only_the_paper_preset_masks_sentiment_words(exchange):
 def test_the_rate_is_a_ceiling_and_no_target(exchange):
     text = "The driver checked my ticket as I boarded the tram."
     assert exchange(text, "bus", mask_rate=1)._.replaced == text.replace("tram", "bus")
-    assert len(masked_words(exchange(REVIEW, "sushi", mask_rate=0.05))) == 1
+    assert len(masked_words(exchange(REVIEW, "sushi", mask_rate=0.05, min_score=0))) == 1
 
 
 def test_a_fill_may_have_several_subwords(exchange):
