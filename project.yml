@@ -22,6 +22,8 @@ vars:
   start: "shipped"
   # remake_editor: CLINC150, as it is published or as a table of texts.
   requests: "assets/open/data_full.json"
+  # remake_referents: GAP's development set, as it is published or as JSONL.
+  gap: "assets/open/gap-development.tsv"
   # Keeps one corpus's splits and models apart from another's, and names the package.
   name: "main"
   version: "0.1.0"
@@ -56,6 +58,10 @@ assets:
   - dest: "assets/open/data_full.json"
     description: "CLINC150: requests to an assistant (Larson et al., 2019; CC BY 3.0)"
     url: "https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json"
+    extra: true
+  - dest: "assets/open/gap-development.tsv"
+    description: "GAP: Wikipedia paragraphs with an ambiguous pronoun (Webster et al., 2018; Apache 2.0)"
+    url: "https://raw.githubusercontent.com/google-research-datasets/gap-coreference/da30315e77bfda9095cdb8b03203d58abeef90b2/gap-development.tsv"
     extra: true
   - dest: "assets/open/CEBaB-v1.1.zip"
     description: "cebab: restaurant reviews (Abraham et al., 2022; CC BY 4.0)"
@@ -202,6 +208,16 @@ commands:
     no_skip: true
     outputs:
       - "training/shipped/editor/adapter"
+
+  - name: remake_referents
+    help: "Train the adapter that says whom a word means anew, after `spacy project assets --extra`"
+    script:
+      - >-
+        python referents/train.py "${vars.gap}" --output training/shipped/referents --steps "${vars.steps}"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    no_skip: true
+    outputs:
+      - "training/shipped/referents/adapter"
 
   - name: wheelhouse
     help: "Add a wheel of every dependency to packages/, to install from where there is no network"

@@ -1,6 +1,6 @@
 """The one road that both jobs take: a request, an engine's candidates for it, and a judge's scores for those."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from .edits import Edit, Offsets
@@ -13,14 +13,16 @@ Models = Mapping[str, Any]
 
 
 class Doubt(NamedTuple):
-    """Two readings of a place that a rule can't tell apart."""
+    """A question about a place, to which a rule can only guess yes or no."""
 
-    taken: Sequence[Edit]
-    other: Sequence[Edit]
-    # The rule's log odds for the reading that it took.
-    odds: float
-    # For a judge: pairs of a (context, continuation) that is likely under the one reading, and one under the other.
-    tests: Sequence[tuple[tuple[str, str], tuple[str, str]]]
+    kind: str
+    where: Offsets
+    guess: bool = False
+    # Asked whom the place means, a model says yes by one of these words. It is shown the mention at `named_at`.
+    answers: tuple[str, ...] = ()
+    named_at: Offsets | None = None
+    # Or it compares the (context, continuation) for yes with that for no.
+    wordings: tuple[tuple[str, str], ...] = ()
 
 
 class Candidate(NamedTuple):
@@ -36,8 +38,9 @@ class Candidate(NamedTuple):
     swaps: Sequence[Swap] = ()
     # Whether the user named the words to replace.
     is_named: bool = False
-    # Those still to be settled, and the chance that the others were settled rightly.
+    # Those still to be settled, what makes it anew given their log odds, and the chance that all were settled rightly.
     doubts: Sequence[Doubt] = ()
+    redo: "Callable[[Mapping[Doubt, float]], Candidate] | None" = None
     certainty: float = 1.0
     # With the status "error": what went wrong, for the log or the error handler. With "not_found": for the user.
     cause: str = ""

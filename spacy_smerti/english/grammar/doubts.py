@@ -1,6 +1,6 @@
-"""Two wordings of one place, as a question for a judge."""
+"""The choices of a swap that a rule can't be sure of: the rule guesses, and a model may overrule it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...core.candidates import Doubt
 from ...core.edits import Edit, Offsets, splice
@@ -11,15 +11,18 @@ from .text import Text
 BEFORE, AFTER = 20, 5
 
 
-def doubt_between(text: Text, where: Offsets, taken: Sequence[Edit], other: Sequence[Edit], odds: float) -> Doubt:
-    return Doubt(taken, other, odds, [(wording(text, where, taken), wording(text, where, other))])
+class Doubts:
+    """Those that came up while a text's edits were made. `odds` has the log odds of any that are settled."""
 
+    def __init__(self, odds: Mapping[Doubt, float] | None = None) -> None:
+        self._odds, self.raised = odds or {}, dict[Doubt, None]()
 
-def standing_in(text: Text, where: Offsets, words: str) -> tuple[str, str]:
-    """The text up to the end of other words in a place, and what follows: their own likelihood doesn't count."""
-    before, after = wording(text, where, [Edit(*where, words, "entity")])
-    cut = after.index(words) + len(words)
-    return before + after[:cut], after[cut:]
+    def weigh(self, doubt: Doubt) -> float:
+        self.raised[doubt] = None
+        return self._odds.get(doubt, 1.0 if doubt.guess else -1.0)
+
+    def holds(self, doubt: Doubt) -> bool:
+        return self.weigh(doubt) > 0
 
 
 def wording(text: Text, where: Offsets, edits: Sequence[Edit]) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from ..words.countries import country_named
 from ..words.lexicon import FUNCTION_WORDS, look_up
 from ..words.people import is_title
 from ..words.readings import Reading, read_entity
-from .slots import Slot, widen
+from .slots import MAX_SLOT_TOKENS, Slot, widen
 from .text import Text
 
 _CONTRACTION = re.compile(r"['’](?!s\b|ll\b|d\b)\w", re.IGNORECASE)
@@ -118,6 +118,16 @@ def is_part(text: Text, span: Span) -> bool:
     if not span.text[0].isupper() or not (text.is_name(span[-1]) or is_capitalised(text, span[-1])):
         return text.kind(span[-1]) == "noun" and (text.is_hyphenated(span[0]) or text.is_hyphenated(span[-1]))
     return any(_extends(text, span, step) for step in (-1, 1))
+
+
+def whole_name(text: Text, span: Span) -> Span:
+    """With the words on both sides that are of the same name: the "Ann Lee" that a "Lee" stands in."""
+    start, end = span.start, span.end
+    while span[0].is_title and _extends(text, text.doc[start:end], -1) and span.start - start < MAX_SLOT_TOKENS:
+        start -= 1
+    while span[0].is_title and _extends(text, text.doc[start:end], 1) and end - span.end < MAX_SLOT_TOKENS:
+        end += 1
+    return text.doc[start:end]
 
 
 def _extends(text: Text, span: Span, step: int) -> bool:

@@ -12,7 +12,7 @@ from ..words.lexicon import FUNCTION_WORDS, look_up
 from ..words.people import gender_of, is_person, nouns
 from ..words.readings import likeliest_kind
 from .agreement import agree_verbs
-from .doubts import doubt_between
+from .doubts import wording
 from .text import MARKUP_TAG, Text
 from .verb_forms import subject_of
 
@@ -35,8 +35,6 @@ SUBJECT, OBJECT, POSSESSIVE, STANDING, REFLEXIVE = range(5)
 SUBJECTS = ("nsubj", "nsubjpass")
 # How many tokens after a noun a pronoun is taken to mean it: missed pronouns against wrong ones.
 REACH = 25
-# The log odds that the parser has read a doubtful "her" rightly.
-PARSER_ODDS = 2.0
 _TAKING_BARE_VERBS = frozenset(["make", "let", "help", "see", "hear", "watch"])
 # After these "her" gets what follows: always, or where a thing is the subject, as in "the role won her fame".
 _GIVING = frozenset(["give", "grant", "offer", "award", "hand", "deny", "owe", "wish"])
@@ -122,12 +120,13 @@ def doubt_of_form(text: Text, pronoun: Token, target: str) -> Doubt | None:
     role = role_of(text, pronoun)
     if role == POSSESSIVE and text.kind(pronoun.nbor(-1)) != "verb":
         return None
-    taken, other = (_form(text, pronoun, target, each) for each in (role, OBJECT + POSSESSIVE - role))
-    return doubt_between(text, offsets(pronoun), [taken], [other], PARSER_ODDS)
+    where = offsets(pronoun)
+    wordings = tuple(wording(text, where, [her_as(text, pronoun, target, owns=owns)]) for owns in (True, False))
+    return Doubt("her", where, role == POSSESSIVE, wordings=wordings)
 
 
-def _form(text: Text, pronoun: Token, target: str, role: int) -> Edit:
-    return text.edit(pronoun, like(FORMS[target][role], pronoun.text))
+def her_as(text: Text, her: Token, target: str, *, owns: bool) -> Edit:
+    return text.edit(her, like(FORMS[target][POSSESSIVE if owns else OBJECT], her.text))
 
 
 def _pronouns_of(text: Text, noun: Token) -> tuple[str, ...]:

@@ -33,8 +33,8 @@ class Alias(NamedTuple):
     new: str
     # Whether it is the thing itself, and not its people, language or capital.
     is_same: bool = True
-    # What it would be under another reading.
-    other: str | None = None
+    # What it would be if it meant the language.
+    language: str | None = None
 
 
 def without_article(words: str) -> str:
@@ -58,7 +58,7 @@ def is_someone(text: Text, span: Span, new: str) -> bool:
         return True
     is_marked = any(word.dep_ in ("det", "poss") for word in root.lefts) or root.head.lower_ in ("in", "at", "near")
     is_modifier = root.dep_ in ("compound", "amod", "nmod") and not root.head.is_title
-    is_firm = old.isupper() or (len(span) > 1 and all(_is_common(each.split()[-1]) for each in (old, new)))
+    is_firm = old.isupper() or (len(span) > 1 and all(is_common(each.split()[-1]) for each in (old, new)))
     return not (is_marked or is_modifier or is_firm or (is_group(old) and is_group(new)) or _is_it(span))
 
 
@@ -86,7 +86,7 @@ def _next_pronoun(span: Span) -> str | None:
     return next((forms[word.lower_] for word in span.doc[span.end : span.end + 12] if word.lower_ in forms), None)
 
 
-def _is_common(word: str) -> bool:
+def is_common(word: str) -> bool:
     return bool(look_up(word.lower().rstrip(".")).tags) or word.lower() in FUNCTION_WORDS
 
 
@@ -144,15 +144,15 @@ def firm_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
         for dot in ("", ".") if len(initials) > 1 else ():
             short = dot.join(new_initials) + dot if len(new_initials) > 1 else new
             yield from (Alias(where, short) for where in _standing(text, dot.join(initials) + dot, may_be_part=True))
-    if not _is_common(was[-1]) and not was[-1].endswith((".", "Inc", "Ltd", "Corp")):
+    if not is_common(was[-1]) and not was[-1].endswith((".", "Inc", "Ltd", "Corp")):
         return
     if was[0].lower() not in nouns("place") and not is_group(was[0]) and was[0].lower() not in FUNCTION_WORDS:
-        first = new if (_is_common(now[0]) and len(now) > 2) or now[0].lower() in nouns("place") else now[0]
+        first = new if (is_common(now[0]) and len(now) > 2) or now[0].lower() in nouns("place") else now[0]
         spans = ((where, span_at(text.doc, where)) for where in _standing(text, was[0]))
         yield from (Alias(where, first) for where, span in spans if span.root.dep_ != "amod")
     for where in _standing(text, was[-1]):
         if _follows_the(text, where):
-            yield Alias(where, now[-1] if _is_common(now[-1]) else new)
+            yield Alias(where, now[-1] if is_common(now[-1]) else new)
 
 
 def country_aliases(text: Text, old: str, new: str) -> Iterator[Alias]:
@@ -202,7 +202,7 @@ def _people_or_language(text: Text, where: Offsets, was: Country, now: Country) 
     is_bare_noun = word.dep_ in ("dobj", "pobj", "nsubj") and article != "the"
     if is_bare_noun or (word.ent_type_ == "LANGUAGE" and not is_modifier) or word.head.lemma_ == "speak":
         return Alias(where, language)
-    return Alias(where, people, other=language if is_modifier and not is_person(word.head.text) else None)
+    return Alias(where, people, language=language if is_modifier and not is_person(word.head.text) else None)
 
 
 def _standing(text: Text, words: str, *, may_be_part: bool = False) -> Iterator[Offsets]:
@@ -210,10 +210,10 @@ def _standing(text: Text, words: str, *, may_be_part: bool = False) -> Iterator[
     for where in occurrences(text, words):
         span, found = span_at(text.doc, where), " ".join(text.string[slice(*where)].split())
         is_alike = (
-            found == words or (found.isupper() and len(found) > 3) or (text.string.islower() and not _is_common(words))
+            found == words or (found.isupper() and len(found) > 3) or (text.string.islower() and not is_common(words))
         )
         is_glued = offsets(span) != where
-        if is_alike and (is_glued or (not is_other_word(text, span) and (may_be_part or not is_part(text, span)))):
+        if is_alike and (is_glued or may_be_part or not is_part(text, span)):
             yield where
 
 
@@ -225,6 +225,6 @@ def is_other_word(text: Text, span: Span) -> bool:
             f"{word.lower_}_{w}" for w in (following.lower_, singular(following.text))
         ):
             return True
-    if len(span) > 1 or not _is_common(span.text) or is_capitalised(text, word) or is_subject(word):
+    if len(span) > 1 or not is_common(span.text) or is_capitalised(text, word) or is_subject(word):
         return False
     return word.pos_ in ("VERB", "AUX", "PRON", "ADV") or (word.dep_ == "amod" and not is_group(word.text))

@@ -1,10 +1,8 @@
 """Edits that can't overlap: the first to ask for a place gets it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from ...core.candidates import Doubt
 from ...core.edits import Edit, Offsets
-from ...english.grammar.seams import mend_seams
 from ...english.grammar.text import Text
 
 
@@ -32,15 +30,3 @@ class Claims:
                 self._taken[start:end] = b"\1" * (end - start)
                 (self._insertions if start == end else self._edges).update((start, end))
                 self.edits.append(edit)
-
-
-def with_readings(text: Text, edits: Sequence[Edit], overruled: Iterable[Doubt]) -> list[Edit]:
-    """The edits with the other reading of some doubts. A later doubt wins over an earlier."""
-    chosen = {edit[:2]: edit for edit in edits}
-    for doubt in overruled:
-        for edit in doubt.taken:
-            chosen.pop(edit[:2], None)
-        chosen |= {edit[:2]: edit for edit in doubt.other}
-    claims = Claims(text)
-    claims.add(sorted(chosen.values(), key=lambda edit: edit.kind != "entity"))
-    return mend_seams(text, sorted(claims.edits))

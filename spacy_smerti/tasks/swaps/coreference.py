@@ -1,9 +1,8 @@
-"""Whom each pronoun means. People compete by grammar and nearness, and a close second is kept as a doubt."""
+"""A first guess at whom each pronoun means, and all that `fast` has: people compete by grammar and nearness."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
@@ -13,7 +12,7 @@ from ...english.grammar.verb_forms import subject_of
 from ...english.words.lexicon import NEGATIONS, look_up
 from ...english.words.people import SEXES, gender_of, is_person, is_title
 
-# In log odds, set by hand: what a mention's role is worth, and what each sentence since it costs.
+# Set by hand: what a mention's role is worth, and what each sentence since it costs.
 _PROMINENCE = {"nsubj": 3.0, "nsubjpass": 3.0, "ROOT": 3.0, "dobj": 2.0, "dative": 2.0, "poss": 2.0}
 OTHER_ROLE, PER_SENTENCE, SAME_GENDER, OTHER_PRONOUN, UNCHANGED = 1.5, 1.5, 1.5, 4.0, 0.5
 # How many of the latest people compete, so that time is linear.
@@ -25,58 +24,46 @@ _OBJECTS = ("dobj", "dative")
 
 @dataclass(eq=False)
 class Referent:
-    # What to call it in a question for the judge.
-    label: str
-    # The pronoun that the text's nouns or titles call for, and the one that it has been found with.
+    # The pronoun that the text's nouns or titles call for, and the one that it is to have, which it less likely has.
     gender: str | None = None
-    pronoun: str | None = None
-    # The pronoun that it is to have, which it less likely has already.
     target: str | None = None
-    # The gendered nouns and titles that say what it is.
-    descriptions: list[Token] = field(default_factory=list)
+    is_named: bool = False
+    # The pronoun that it has been found with.
+    pronoun: str | None = None
     prominence: float = 0.0
     sentence: int = 0
 
 
-class Reference(NamedTuple):
-    pronoun: Token
-    referent: Referent
-    rival: Referent | None
-    # The log odds against the rival.
-    lead: float
-
-
-def resolve(text: Text, known: Mapping[int, Referent], families: tuple[str, ...]) -> list[Reference]:
-    """`known` gives the referents of some tokens, by index. Their descriptions are filled in."""
-    references = []
+def resolve(text: Text, known: Mapping[int, Referent], families: tuple[str, ...]) -> dict[int, Referent]:
+    """Whom the pronouns, names and words for people mean, by their tokens' indices. `known` gives that for some."""
     named: dict[str, Referent] = {}
     latest: list[Referent] = []
     owners: dict[int, Referent] = dict(known)
     sentence = 0
     for token in text.doc:
         sentence += bool(token.is_sent_start)
+        words = [token]
         if family_at(token) in families and token.i not in known:
-            references.append(_resolved(token, latest or _announced(token, known), owners, sentence))
-            referent = references[-1].referent
+            referent, words = _resolved(token, latest or _announced(token, known), owners, sentence), []
             referent.pronoun = FAMILY[token.lower_]
         elif (subject := described_by(token)) is not None and subject.i in owners and token.i not in known:
-            owners[token.i] = owners[subject.i]
-            _describe(owners[token.i], token)
+            _describe(owners[subject.i], token, owners)
             continue
         elif len(latest) == 1 and token.i not in known and _restates(token, latest[0], sentence):
             referent = latest[0]
-            _describe(referent, token)
         elif token.i in known or _is_someone(text, token, families):
-            referent = known.get(token.i) or named.setdefault(token.lower_, _stranger(text, token))
-            for word in _descriptions(text, token, is_known=token.i in known):
-                _describe(referent, word)
+            is_plural = text.tags[token.i] in ("NNS", "NNPS") and token.ent_type_ != "PERSON"
+            referent = known.get(token.i) or named.setdefault(token.lower_, Referent("they" if is_plural else None))
+            words = list(_descriptions(text, token, is_known=token.i in known))
         else:
             continue
         owners[token.i] = referent
+        for word in words:
+            _describe(referent, word, owners)
         role = _PROMINENCE.get(token.head.dep_ if token.dep_ in ("conj", "appos") else token.dep_, OTHER_ROLE)
         referent.prominence, referent.sentence = max(role, _faded(referent, sentence)), sentence
         latest = [referent, *(other for other in latest if other is not referent)][:N_RIVALS]
-    return references
+    return owners
 
 
 def described_by(noun: Token) -> Token | None:
@@ -133,14 +120,14 @@ def _descriptions(text: Text, token: Token, *, is_known: bool) -> Iterator[Token
 def _restates(noun: Token, only: Referent, sentence: int) -> bool:
     """ "Maria is a nurse. The woman loves her job." """
     is_bare = noun.lower_ in ("man", "woman", "boy", "girl", "lady") and noun.left_edge.lower_ == "the"
-    is_like = only.target is not None and only.label.istitle() and gender_of(noun.text) != only.target
+    is_like = only.is_named and gender_of(noun.text) != only.target
     return is_bare and is_like and noun.dep_ in SUBJECTS and sentence > only.sentence
 
 
-def _describe(referent: Referent, word: Token) -> None:
-    if gender := gender_of(word.text):
-        referent.gender = referent.gender or gender
-        referent.descriptions += [word] if gender == referent.gender else []
+def _describe(referent: Referent, word: Token, owners: dict[int, Referent]) -> None:
+    gender = gender_of(word.text)
+    referent.gender = referent.gender or gender
+    owners[word.i] = referent if gender in (None, referent.gender) else Referent(gender)
 
 
 def _is_someone(text: Text, token: Token, families: tuple[str, ...]) -> bool:
@@ -157,13 +144,6 @@ def _is_someone(text: Text, token: Token, families: tuple[str, ...]) -> bool:
     return is_person(token.text) and not any(word.dep_ == "appos" and word.is_title for word in token.rights)
 
 
-def _stranger(text: Text, token: Token) -> Referent:
-    if text.tags[token.i] in ("NNS", "NNPS") and token.ent_type_ != "PERSON":
-        return Referent(f"the {token.text}", "they")
-    name = text.doc[token.i - (token.ent_iob_ == "I") : token.i + 1]
-    return Referent(name.text if text.is_name(token) else f"the {token.text}")
-
-
 def _announced(pronoun: Token, known: Mapping[int, Referent]) -> list[Referent]:
     """ "Before he left, Tom ate." """
     subjects = (shared_subject_of(word.head) for word in pronoun.ancestors if word.dep_ in ("advcl", "prep"))
@@ -174,13 +154,13 @@ def _faded(referent: Referent, sentence: int) -> float:
     return referent.prominence - PER_SENTENCE * (sentence - referent.sentence)
 
 
-def _resolved(pronoun: Token, people: list[Referent], owners: Mapping[int, Referent], sentence: int) -> Reference:
+def _resolved(pronoun: Token, people: list[Referent], owners: Mapping[int, Referent], sentence: int) -> Referent:
     family = FAMILY[pronoun.lower_]
     verb = pronoun.head.head if pronoun.dep_ == "pobj" else pronoun.head
     subject = shared_subject_of(verb)
     actor = None if subject is None or subject == pronoun else owners.get(subject.i)
     if pronoun.lower_ == FORMS[family][REFLEXIVE] and actor:
-        return Reference(pronoun, actor, None, 0.0)
+        return actor
     is_object = pronoun.lower_ == FORMS[family][OBJECT] and (
         pronoun.dep_ in _OBJECTS or pronoun.head.lower_ in ("to", "at")
     )
@@ -192,8 +172,5 @@ def _resolved(pronoun: Token, people: list[Referent], owners: Mapping[int, Refer
         return _faded(one, sentence) + agreement - UNCHANGED * (family == one.target)
 
     fitting = [one for one in people if one.gender in (None, family) and one is not owned]
-    fitting = sorted((one for one in fitting if not (is_object and one is actor)), key=odds, reverse=True)
-    if not fitting or (fitting[0].pronoun not in (None, family)):
-        return Reference(pronoun, Referent("someone", family), None, 0.0)
-    best, rival = fitting[0], next(iter(fitting[1:]), None)
-    return Reference(pronoun, best, rival, odds(best) - odds(rival) if rival else 0.0)
+    best = max((one for one in fitting if not (is_object and one is actor)), key=odds, default=None)
+    return best if best and best.pronoun in (None, family) else Referent(family)

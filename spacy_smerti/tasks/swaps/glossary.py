@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ...core.candidates import Candidate
+from ...core.candidates import Candidate, Doubt
 from ...core.edits import Offsets, Ranges
 from ...core.results import Exchange
 from ...core.swaps import MAX_SWAPS, Swap
@@ -46,18 +46,19 @@ def with_terms(start: Exchange, text: Text, glossary: Mapping[str, str]) -> Exch
     return replace(start, entity=swaps[0].new, swaps=swaps)
 
 
-def swap_terms(text: Text, glossary: Mapping[str, str]) -> Candidate:
+def swap_terms(text: Text, glossary: Mapping[str, str], odds: Mapping[Doubt, float] | None = None) -> Candidate:
     found, spared = _find(text, glossary)
     # A swap spreads to words of the same spelling. Only it must spare them: a later step may still adapt them.
     guarded = copy(text)
     guarded.protected = Ranges([*text.protected, *spared])
-    candidate = swap_named(guarded, [swap for swap, _ in found])
+    candidate = swap_named(guarded, [swap for swap, _ in found], odds)
     by_entry: dict[str, Swap] = {}
     for swap, (_, old) in zip(candidate.swaps, found, strict=False):
         first = by_entry.get(old, swap)
         by_entry[old] = first._replace(mentions=tuple(sorted({*first.mentions, *swap.mentions})))
     swaps = list(by_entry.values())
-    return candidate._replace(swaps=swaps, mentions=swaps[0].mentions) if swaps else candidate
+    redo = partial(swap_terms, text, glossary)
+    return candidate._replace(swaps=swaps, mentions=swaps[0].mentions, redo=redo) if swaps else candidate
 
 
 def _find(text: Text, glossary: Mapping[str, str]) -> tuple[list[tuple[Swap, str]], list[Offsets]]:

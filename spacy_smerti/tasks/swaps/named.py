@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...core.candidates import Candidate, Engine, Models, Request
 from ...core.swaps import Swap
 from ...english.grammar.text import Text
+from ...models.causal_lm import CausalLM
 from .glossary import swap_terms
 from .settling import settled
 from .swapping import swap_named
@@ -23,7 +24,9 @@ class NamedSwaps:
             _swapped(request, swaps) if swaps else next(chosen)[0]
             for request, swaps in zip(requests, named, strict=True)
         ]
-        return [[each] for each in settled(requests, candidates, models[self.block] if self.block else None)]
+        blocks = [self.block, *self.unnamed.needs] if self.block else []
+        readers = [models[name] for name in blocks if isinstance(models[name], CausalLM)]
+        return [[each] for each in settled([request.text for request in requests], candidates, readers)]
 
 
 def _swapped(request: Request[Text], swaps: Sequence[Swap]) -> Candidate:

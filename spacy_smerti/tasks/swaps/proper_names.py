@@ -1,7 +1,6 @@
 """Putting a name, a date or an address in as it was typed, with the article, preposition and stop that it needs."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
@@ -10,7 +9,7 @@ from ...core.edits import Edit, Offsets
 from ...core.tokens import offsets, span_at
 from ...english.grammar.agreement import agree_possessive, delete
 from ...english.grammar.dates import agree_preposition, preposition_for
-from ...english.grammar.doubts import wording
+from ...english.grammar.doubts import Doubts, wording
 from ...english.grammar.slots import Slot, article_before
 from ...english.grammar.text import Text
 from ...english.words.casing import apply_case, capitalise
@@ -19,26 +18,19 @@ from ...english.words.lexicon import look_up
 from ...english.words.people import is_group, nouns
 from .aliases import without_article
 
-# The log odds that the rule has guessed rightly whether an unknown name takes an article.
-ARTICLE_ODDS = 1.0
 _MODIFIERS = ("compound", "amod", "nmod")
 
 
-class Placed(NamedTuple):
-    # The entity's own edit, and then the repairs.
-    edits: list[Edit]
-    doubts: list[Doubt]
-
-
-def put_name(text: Text, where: Offsets, new: str, *, is_someone: bool = False) -> Placed:
+def put_name(text: Text, where: Offsets, new: str, doubts: Doubts, *, is_someone: bool = False) -> list[Edit]:
+    """The entity's own edit, and then the repairs."""
     span, old = span_at(text.doc, where), text.string[slice(*where)]
     if offsets(span) != where:
         is_cased = old.istitle() and bool(look_up(old.lower()).tags)
-        return Placed([Edit(*where, capitalise(new) if is_cased else new, "entity")], [])
+        return [Edit(*where, capitalise(new) if is_cased else new, "entity")]
     is_modifier = span.root.dep_ in _MODIFIERS or text.string[where[1] : where[1] + 1] == "-"
     if (bare := without_article(old)) != old and is_modifier:
         span = span_at(text.doc, (where[1] - len(bare), where[1]))
-    words, repairs, doubts = _with_article(text, span, new, is_modifier=is_modifier, is_someone=is_someone)
+    words, repairs = _with_article(text, span, new, doubts, is_modifier=is_modifier, is_someone=is_someone)
     case = text.case_at(span[0])
     # Capitals that were the old name's own say nothing of the place.
     is_opening = text.starts_sentence(span[0]) and old[0].isupper() and "@" not in new and "/" not in new
@@ -46,43 +38,43 @@ def put_name(text: Text, where: Offsets, new: str, *, is_someone: bool = False) 
     repairs += agree_possessive(text, Slot(span, span, span[-1]), words, plural=takes_article(new))
     repairs += [*agree_preposition(text, span, new), *final_stop(text, span, words)]
     is_titled = case == "title" and words.islower()
-    return Placed([text.edit(span, apply_case(words, case) if is_titled else cased, "entity"), *repairs], doubts)
+    return [text.edit(span, apply_case(words, case) if is_titled else cased, "entity"), *repairs]
 
 
 def _with_article(
-    text: Text, span: Span, new: str, *, is_modifier: bool, is_someone: bool
-) -> tuple[str, list[Edit], list[Doubt]]:
+    text: Text, span: Span, new: str, doubts: Doubts, *, is_modifier: bool, is_someone: bool
+) -> tuple[str, list[Edit]]:
     bare, article = without_article(new), article_before(span)
     wants = bare != new or takes_article(new)
     has_determiner = article is not None or any(
         word.dep_ in ("det", "poss", "amod") and word.i < span.start for word in span.root.lefts
     )
     if is_modifier:
-        return bare, [], []
+        return bare, []
     if not has_determiner:
         if not wants or bare != new:
-            return new, [], []
+            return new, []
         if span[0].lower_ == "the":
-            return f"the {new}", [], []
-        return new, [Edit(span.start_char, span.start_char, "the ", "grammar")], []
+            return f"the {new}", []
+        return new, [Edit(span.start_char, span.start_char, "the ", "grammar")]
     if wants or article is None or article.lower_ != "the" or (is_group(new) and is_group(span.text)):
-        return bare, [], []
+        return bare, []
     if country_named(new) or is_someone or preposition_for(new) is not None:
-        return new, [delete(article)] * (not (is_someone and text.is_name(span[-1]))), []
+        return new, [delete(article)] * (not (is_someone and text.is_name(span[-1])))
     is_described = new.islower() or " of " in new or (" " in new and look_up(new.split()[-1].lower()).tags)
     if is_described or (new.isupper() and span.text.isupper()):
-        return new, [], []
+        return new, []
     # "The Thames" becomes "the Seine", but "the BBC" becomes "Google", and "the Louvre" "Paris".
     is_alike = text.is_name(span[-1]) and not (country_named(span.text) or span.text.isupper() or len(span) > 2)
     keeps = new.isupper() or (is_alike and (span[-1].ent_type_ == "LOC" or new.lower() not in nouns("place")))
     doubt = doubt_of_article(text, article, text.edit(span, new, "entity"), keeps=keeps)
-    return new, list(doubt.taken), [doubt]
+    return new, [] if doubts.holds(doubt) else [delete(article)]
 
 
 def doubt_of_article(text: Text, article: Token, entity: Edit, *, keeps: bool) -> Doubt:
-    taken, other = ([], [delete(article)]) if keeps else ([delete(article)], [])
-    before, after = (wording(text, (article.idx, entity.end), [*edits, entity]) for edits in (taken, other))
-    return Doubt(taken, other, ARTICLE_ODDS, [(before, after)])
+    where = article.idx, entity.end
+    wordings = wording(text, where, [entity]), wording(text, where, [delete(article), entity])
+    return Doubt("article", where, keeps, wordings=wordings)
 
 
 def final_stop(text: Text, span: Span, new: str) -> Iterator[Edit]:

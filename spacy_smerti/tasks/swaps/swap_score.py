@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from ...core.candidates import Candidate, Judge, Models, Request
 from ...english.grammar.text import Text
+from ..certainty import certainty_of
 from .identities import is_personal
-
-# The chance that rules which met no doubt have made a swap exactly. It is set, not fitted.
-PLAIN_SWAP = 0.95
 
 
 class SwapJudge:
@@ -20,7 +18,9 @@ class SwapJudge:
         groups = list(zip(requests, candidates, strict=True))
         others = [(request, group) for request, group in groups if not _are_plain(request, group)]
         read = iter(self.adapted.score([r for r, _ in others], [g for _, g in others], models))
-        scores = ([PLAIN_SWAP] * len(group) if _are_plain(request, group) else next(read) for request, group in groups)
+        # Rules that met no doubt still make some mistakes.
+        plain = certainty_of("swap", {})
+        scores = ([plain] * len(group) if _are_plain(request, group) else next(read) for request, group in groups)
         return [
             [round(score * candidate.certainty, 3) for score, candidate in zip(own, group, strict=True)]
             for own, group in zip(scores, candidates, strict=True)

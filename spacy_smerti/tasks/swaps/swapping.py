@@ -1,7 +1,8 @@
 """All the edits that swaps take: at the words themselves, at their aliases, and at what points back to them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 
 from spacy.tokens import Span
@@ -11,7 +12,7 @@ from ...core.edits import Edit, Offsets
 from ...core.swaps import Swap, by_precedence
 from ...core.tokens import offsets, span_at
 from ...english.grammar.dates import preposition_for
-from ...english.grammar.doubts import doubt_between, standing_in
+from ...english.grammar.doubts import Doubts
 from ...english.grammar.mentions import (
     all_mentions,
     is_capitalised,
@@ -29,7 +30,7 @@ from ...english.grammar.text import Text
 from ...english.words.countries import country_named, takes_article
 from ...english.words.first_names import genders_of_name
 from ...english.words.lexicon import look_up
-from ...english.words.people import GENDERS, gender_of, is_group, is_person, read_name
+from ...english.words.people import GENDERS, gender_of, is_group, is_person, is_title, read_name
 from ...english.words.readings import Reading, read_entity
 from .aliases import (
     Alias,
@@ -45,18 +46,11 @@ from .aliases import (
 from .claims import Claims
 from .coreference import title_before
 from .genders import Transition, follow_genders
-from .identities import said_of
+from .prompt import LANGUAGE
 from .pronoun_swaps import family_of, name_for_pronoun, pronoun_for_name, pronouns_named
-from .proper_names import Placed, doubt_of_article, final_stop, put_name
-
-# The log odds that "Italian" before a noun means the people and not the language.
-PEOPLE_ODDS = 1.0
-# The log odds that a text is right although a word that should have followed could not.
-LEFT_OVER_ODDS = 0.0
-# The log odds that "white" has another sense where it is not said of a person.
-OTHER_SENSE_ODDS = 1.0
-# For the judge to try in its place: each can mean only one of the two.
-_PEOPLE_AND_LANGUAGE = ("Brazilian", "Swahili")
+from .proper_names import doubt_of_article, final_stop, put_name
+from .referents import answers_for
+from .senses import doubt_of_group, doubt_of_name
 
 
 @dataclass
@@ -69,11 +63,14 @@ class Target:
     reading: Reading
     is_someone: bool
     mentions: list[Offsets] = field(default_factory=list)
+    # The words by which a model may name that someone.
+    answers: tuple[str, ...] = ()
 
 
-def swap_named(text: Text, swaps: Sequence[Swap]) -> Candidate:
+def swap_named(text: Text, swaps: Sequence[Swap], odds: Mapping[Doubt, float] | None = None) -> Candidate:
+    """`odds` are those of the doubts that a model has settled. Of the others, the rule's guess stands."""
     text.release(swap.old for swap in swaps)
-    plan, targets = Swapping(text), {}
+    plan, targets = Swapping(text, odds), {}
     for index in by_precedence(swaps):
         swap = swaps[index]
         places = _places(text, swap)
@@ -86,15 +83,17 @@ def swap_named(text: Text, swaps: Sequence[Swap]) -> Candidate:
         target = Target(swap, where, slot, reading, is_named or is_someone(text, slot.core, swap.new))
         targets[index] = target
         plan.put_first(target, is_guess=True)
-    return plan.finish([targets[index] for index in sorted(targets)])._replace(is_named=True)
+    candidate = plan.finish([targets[index] for index in sorted(targets)])
+    return candidate._replace(is_named=True, redo=partial(swap_named, text, swaps))
 
 
-def swap(text: Text, slot: Slot, reading: Reading, entity: str) -> Candidate:
+def swap(text: Text, slot: Slot, reading: Reading, entity: str, odds: Mapping[Doubt, float] | None = None) -> Candidate:
     """The same for a slot that was chosen."""
     is_named = not slot.keeps_noun and is_someone(text, slot.core, entity)
-    plan, target = Swapping(text), Target(Swap(slot.span.text, entity), offsets(slot.span), slot, reading, is_named)
+    plan = Swapping(text, odds)
+    target = Target(Swap(slot.span.text, entity), offsets(slot.span), slot, reading, is_named)
     plan.put_first(target, is_guess=False)
-    return plan.finish([target])._replace(original=offsets(slot.span))
+    return plan.finish([target])._replace(original=offsets(slot.span), redo=partial(swap, text, slot, reading, entity))
 
 
 def _why_not_found(text: Text, swap: Swap) -> str:
@@ -129,19 +128,18 @@ def _is_small_word(text: Text, where: Offsets) -> bool:
 class Swapping:
     """The swaps of one text, while their edits are being made."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: Text, odds: Mapping[Doubt, float] | None) -> None:
         self.text = text
         self.claims = Claims(text)
         # They wait until every entity has its place.
         self.repairs: list[Edit] = []
-        self.doubts: list[Doubt] = []
+        self.doubts = Doubts(odds)
 
-    def put(self, placed: Placed, mentions: list[Offsets]) -> None:
-        entity, *repairs = placed.edits
+    def put(self, edits: Sequence[Edit], mentions: list[Offsets]) -> None:
+        entity, *repairs = edits
         if self.claims.is_open(entity[:2]):
             self.claims.add([entity])
             self.repairs += repairs
-            self.doubts += placed.doubts
             mentions += [entity[:2]] * (entity.start < entity.end)
 
     def put_first(self, target: Target, *, is_guess: bool) -> None:
@@ -151,7 +149,7 @@ class Swapping:
             self._put_for_pronouns(target)
             return
         if not _is_literal(self.text, target):
-            self.put(_put_words(self.text, target, is_guess=is_guess), target.mentions)
+            self.put(_put_words(self.text, target, self.doubts, is_guess=is_guess), target.mentions)
             return
         names = self.text, without_article(target.swap.old), target.swap.new
         aliases = chain(country_aliases(*names), member_aliases(*names))
@@ -164,32 +162,31 @@ class Swapping:
         for words in pronouns_named(text, swap) if swap.start is None else [span_at(text.doc, target.where)]:
             if (family := family_of(swap.new)) in FORMS:
                 own, *repairs = turned(text, words[0], family, words)
-                self.put(Placed([own._replace(kind="entity"), *repairs], []), target.mentions)
-            elif (placed := name_for_pronoun(text, swap, words)).edits:
-                self.put(placed, target.mentions if placed.edits[0].kind == "entity" else [])
+                self.put([own._replace(kind="entity"), *repairs], target.mentions)
+            elif placed := name_for_pronoun(text, swap, words):
+                self.put(placed, target.mentions if placed[0].kind == "entity" else [])
 
     def finish(self, targets: Sequence[Target]) -> Candidate:
         text = self.text
         ordered = [targets[index] for index in by_precedence([target.swap for target in targets])]
         words = [target for target in ordered if not family_of(target.swap.old) and not target.slot.keeps_noun]
         for target in words:
+            target.answers = answers_for(text, [span_at(text.doc, target.where)]) if target.is_someone else ()
             self._put_repeats(target)
         for target in words:
             for alias in _aliases(text, target):
-                self._put_alias(target, alias)
+                span = span_at(text.doc, alias.where)
+                if offsets(span) != alias.where or self._is_meant(target, span, guess=not is_other_word(text, span)):
+                    self._put_alias(target, alias)
         pronouns = {FAMILY[t.swap.old.lower()]: FAMILY[t.swap.new.lower()] for t in targets if _is_pronoun(t.swap)}
-        edits, doubts = follow_genders(text, list(self._transitions(words)), pronouns)
+        edits = list(follow_genders(text, list(self._transitions(words)), pronouns, self.doubts))
         for target in (target for target in targets if _is_pronoun(target.swap)):
             target.mentions = _places(text, target.swap._replace(start=None))
         swapped = {where for target in targets for where in target.mentions}
         self.claims.add(_as_entities(edits, swapped))
         self.claims.add(self.repairs)
-        made = {edit[:2] for edit in self.claims.edits}
-        doubts = [
-            doubt._replace(other=[e for e in _as_entities(doubt.other, swapped) if not text.fixed.overlaps(*e[:2])])
-            for doubt in [*self.doubts, *doubts]
-            if all(edit[:2] in made for edit in doubt.taken[:1])
-        ]
+        parts = (Doubt("part", where) for target in words for where in _parts(text, target))
+        doubts = [*self.doubts.raised, *(doubt for doubt in parts if self.claims.is_open(doubt.where))]
         swaps = [target.swap._replace(mentions=tuple(sorted(target.mentions))) for target in targets]
         first = targets[0]
         original = first.mentions[0] if first.mentions else first.where
@@ -201,26 +198,34 @@ class Swapping:
         is_literal = _is_literal(text, target)
         if not is_literal:
             for own, reading in all_mentions(text, slot, target.reading, read_entity(new)):
-                if _has_other_sense(text, target, own.core):
-                    continue
-                edits = place(text, own, reading)
-                if _is_of_people(target) and said_of(own.head).pos_ == "NOUN" and not is_person(said_of(own.head).text):
-                    self.doubts.append(doubt_between(text, edits[0][:2], [], edits[:1], OTHER_SENSE_ODDS))
-                else:
-                    self.put(Placed(edits, []), target.mentions)
+                if self._is_meant(target, own.core, guess=not _has_other_sense(text, target, own.core)):
+                    self.put(place(text, own, reading), target.mentions)
         words = without_article(" ".join(text.string[slice(*target.where)].split()))
         countries = {alias.where for alias in country_aliases(text, words, new)}
         for where in occurrences(text, words):
             span = span_at(text.doc, where)
-            is_inside_token = offsets(span) != where
-            if not is_inside_token and _has_other_sense(text, target, span):
-                continue
-            # A first name or a surname is the same person's inside a full name.
-            is_theirs = target.is_someone and span.text == words and span[-1].ent_type_ == "PERSON" and len(span) == 1
-            if (is_inside_token and text.string[slice(*where)] == words) or (
-                is_literal and where not in countries and (is_theirs or is_mention(text, span, slot.core))
-            ):
+            if offsets(span) != where and text.string[slice(*where)] == words:
                 self._put_alias(target, Alias(where, new))
+            elif is_literal and where not in countries:
+                # A first name or a surname is the same person's inside a full name.
+                is_theirs = target.is_someone and span.text == words and span[-1].ent_type_ == "PERSON"
+                is_alike = (is_theirs and len(span) == 1) or is_mention(text, span, slot.core)
+                if self._is_meant(target, span, guess=is_alike and not _has_other_sense(text, target, span)):
+                    self._put_alias(target, Alias(where, new))
+
+    def _is_meant(self, target: Target, span: Span, *, guess: bool) -> bool:
+        """Whether words that are spelt like the swapped ones mean the same. Where there is a choice, it is a doubt."""
+        text, first = self.text, span_at(self.text.doc, target.where)
+        if not self.claims.is_open(offsets(span)):
+            return False
+        title = title_before(text, span) if target.is_someone else None
+        if title is not None and (own := self._gender_of(target)) and gender_of(title.text) not in (None, own):
+            return False
+        if target.is_someone:
+            doubt = doubt_of_name(text, span, first, target.answers)
+        else:
+            doubt = doubt_of_group(span, first, target.swap)
+        return self.doubts.holds(doubt._replace(guess=guess and doubt.guess)) if doubt else guess
 
     def _put_alias(self, target: Target, alias: Alias) -> None:
         text, (start, end), new = self.text, alias.where, alias.new
@@ -228,12 +233,10 @@ class Swapping:
             return
         span = span_at(text.doc, alias.where)
         if not new:
-            self.doubts.append(Doubt((), (), LEFT_OVER_ODDS, ()))
+            self.doubts.weigh(Doubt("unknown", alias.where))
             return
         if target.is_someone and (title := title_before(text, span)) is not None:
             now = read_name(target.swap.new)
-            if (own := self._gender_of(target)) and gender_of(title.text) not in (None, own):
-                return
             new = read_name(new).bare
             # "Baron" and "Earl" are first names too.
             if now.title and (gender_of(title.text) or not gender_of(now.title)) and not genders_of_name(now.title):
@@ -248,11 +251,9 @@ class Swapping:
             # A name of one word has no initials to bring in.
             self.claims.add([Edit(start - 2, end + 1, "", "grammar")])
             return
-        placed = put_name(text, alias.where, new, is_someone=target.is_someone)
-        if alias.other:
-            other = put_name(text, alias.where, alias.other).edits[:1]
-            people, language = (standing_in(text, alias.where, word) for word in _PEOPLE_AND_LANGUAGE)
-            placed.doubts.append(Doubt(placed.edits[:1], other, PEOPLE_ODDS, [(people, language)]))
+        if alias.language and self.doubts.holds(Doubt("language", alias.where, False, (LANGUAGE,))):
+            new = alias.language
+        placed = put_name(text, alias.where, new, self.doubts, is_someone=target.is_someone)
         self.put(placed, target.mentions if alias.is_same or not target.mentions else [])
 
     def _gender_of(self, target: Target) -> str | None:
@@ -291,10 +292,11 @@ def _has_other_sense(text: Text, target: Target, words: Span) -> bool:
     return first.pos_ == "ADJ" and word.dep_ == "advmod" and first.dep_ != "advmod"
 
 
-def _is_of_people(target: Target) -> bool:
-    """Whether it is a word for a group with other senses, and said of a person: "a white woman"."""
-    swap, head = target.swap, target.slot.head
-    return swap.old.islower() and head.pos_ == "ADJ" and any(map(is_group, swap[:2])) and is_person(said_of(head).text)
+def _parts(text: Text, target: Target) -> Iterator[Offsets]:
+    """Where a word of someone's old name stands."""
+    words = {word for word in target.swap.old.split() if word[0].isupper() and word[2:] and not is_title(word)}
+    found = (match for word in sorted(words) if target.is_someone for match in text.find(word))
+    return (match.span() for match in found if match[0][0].isupper())
 
 
 def _as_entities(edits: Iterable[Edit], swapped: set[Offsets]) -> Iterator[Edit]:
@@ -323,17 +325,17 @@ def _is_labelled(span: Span) -> bool:
     return span[0].ent_iob_ == "B" and all(word.ent_iob_ == "I" for word in span[1:])
 
 
-def _put_words(text: Text, target: Target, *, is_guess: bool) -> Placed:
+def _put_words(text: Text, target: Target, doubts: Doubts, *, is_guess: bool) -> list[Edit]:
     """A name in a common noun's place may or may not keep its article, if no model has chosen."""
-    slot, new, doubts = target.slot, target.swap.new, []
+    slot, new = target.slot, target.swap.new
     if is_guess and len(slots := with_and_without_article(text, slot, target.reading)) > 1:
         is_bare = is_person(slot.head.text) or bool(country_named(new) or read_name(new).title)
         is_bare = is_bare or bool(target.swap.pronouns) or target.where[0] < slot.span.start_char
         is_bare = is_bare and not (takes_article(new) or is_group(new))
-        target.slot = slots[is_bare]
-        doubts.append(doubt_of_article(text, slot.span[0].nbor(-1), text.edit(slot.span, new), keeps=not is_bare))
+        doubt = doubt_of_article(text, slot.span[0].nbor(-1), text.edit(slot.span, new), keeps=not is_bare)
+        target.slot = slots[not doubts.holds(doubt)]
     edits = place(text, target.slot, target.reading)
-    return Placed([*edits, *final_stop(text, slot.span, edits[0].text)], doubts)
+    return [*edits, *final_stop(text, slot.span, edits[0].text)]
 
 
 def _aliases(text: Text, target: Target) -> Iterable[Alias]:

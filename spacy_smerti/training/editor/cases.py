@@ -36,6 +36,17 @@ def public_texts(folder: Path, requests: Path) -> dict[str, str]:
     return {text_key(text): " ".join(text.split()) for text in reversed(texts)}
 
 
+def gap_texts(path: Path) -> dict[str, str]:
+    """GAP's paragraphs by their keys, from its own table or from JSONL."""
+    if not path.is_file():
+        raise SmertiError(f"There is no {path}. Run `spacy project assets --extra`.")
+    if path.suffix == ".tsv":
+        texts = [line.split("\t")[1] for line in path.read_text("utf-8").strip().split("\n")[1:]]
+    else:
+        texts = [row["text"] for row in srsly.read_jsonl(path)]
+    return {text_key(text): text for text in texts}
+
+
 def read_cases(path: Path, public: Mapping[str, str]) -> Iterator[list[Pair]]:
     """The pairs of each text. `public` has the public texts by their keys."""
     for head, *lines in (block.splitlines() for block in re.split(r"(?m)^(?=[#@])", path.read_text("utf-8"))[1:]):

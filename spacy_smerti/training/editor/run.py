@@ -39,7 +39,13 @@ class EditorRun(NamedTuple):
 
 
 def train_editor(texts: Sequence[Sequence[Pair]], run: EditorRun, *, resume: bool) -> None:
-    steps, folder = list(_steps(texts, run))[: run.steps or None], run.output / ADAPTER
+    train_adapter([lessons_of(pairs) for pairs in texts], run, resume=resume)
+    _save_pipeline(run)
+
+
+def train_adapter(lessons: Sequence[list[Lesson]], run: EditorRun, *, resume: bool) -> None:
+    """`lessons` come text by text."""
+    steps, folder = list(_steps(lessons, run))[: run.steps or None], run.output / ADAPTER
     identity = hashlib.sha256(repr((steps, run.model, run.start)).encode()).hexdigest()
     if resume and not (folder / PROGRESS).is_file():
         raise SmertiError(f"{folder} holds no checkpoint to go on from. Start with `spacy project run train_editor`.")
@@ -57,12 +63,10 @@ def train_editor(texts: Sequence[Sequence[Pair]], run: EditorRun, *, resume: boo
             writing, marking = map(fmean, zip(*losses, strict=True))
             print(f"step {number} of {len(steps)}: loss {writing:.2f} writing, {marking:.2f} marking", flush=True)
             losses.clear()
-    del trainer
-    _save_pipeline(run)
 
 
-def _steps(texts: Sequence[Sequence[Pair]], run: EditorRun) -> Iterator[list[list[Lesson]]]:
-    lessons, draws, step = [lessons_of(pairs) for pairs in texts], random.Random(run.seed), []
+def _steps(lessons: Sequence[list[Lesson]], run: EditorRun) -> Iterator[list[list[Lesson]]]:
+    draws, step = random.Random(run.seed), []
     for _ in range(run.epochs):
         for own in draws.sample(lessons, len(lessons)):
             step.append(own)

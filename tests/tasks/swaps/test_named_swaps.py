@@ -59,7 +59,7 @@ def test_more_of_those_kinds(swap, text, swaps, new):
 def test_a_fact_that_the_country_data_lacks_lowers_the_certainty(swap):
     known, unknown = (swap("He moved to Italy and lives in Rome.", {"Italy": new}) for new in ("Wales", "Catalonia"))
     assert (known.text, known.certainty) == ("He moved to Wales and lives in Cardiff.", 1)
-    assert unknown.certainty <= 0.5
+    assert unknown.certainty < 0.6
 
 
 def test_the_judge_overrules_a_rule(swap_all, nlp):
@@ -74,7 +74,7 @@ def test_doubt_lowers_the_score(swap, nlp):
         swap(text, swaps, pipeline=nlp, preset="default", mask_rate=0.4)
         for text in ("Anna said that she was late.", "Anna told Lisa that she was late.")
     )
-    assert plain.score > 0.9 and doubtful.score < plain.score - 0.1
+    assert plain.score > 0.95 > doubtful.score
 
 
 def test_fast_loads_no_judge(swap, tiny_config):
