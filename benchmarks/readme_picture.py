@@ -21,7 +21,7 @@ REVIEWS = [
     ("r-105", "positive", "Best steak in town, with a lovely pepper sauce."),
 ]
 # The decisions on the first rows, model-labelled. Check them against the picture if the outputs change.
-KEYS = "aaaax2jxx"
+KEYS = "axaax2jxx"
 
 
 def smerti(folder: Path, *arguments: str | Path) -> None:
