@@ -18,11 +18,15 @@ HEAD_START = {"her": 2.0, "article": 1.0}
 def settled(texts: Sequence[Text], candidates: Sequence[Candidate], models: Sequence[CausalLM]) -> list[Candidate]:
     """What doubt remains is kept for the score."""
     return [
-        candidate._replace(doubts=(), redo=None, certainty=certainty_of("swap", {**risks(candidate, odds), "bias": 0}))
-        if candidate.redo
-        else candidate
+        candidate._replace(doubts=(), redo=None, certainty=_certainty(candidate, odds)) if candidate.redo else candidate
         for candidate, odds in weighed(texts, candidates, models)
     ]
+
+
+def _certainty(candidate: Candidate, odds: Mapping[Doubt, float]) -> float:
+    """A word that should have followed, but whose new form is unknown, is at best as likely right as wrong."""
+    is_stale = any(doubt.kind == "unknown" for doubt in candidate.doubts)
+    return min(certainty_of("swap", {**risks(candidate, odds), "bias": 0}), 0.5 if is_stale else 1.0)
 
 
 def weighed(

@@ -59,7 +59,7 @@ def test_more_of_those_kinds(swap, text, swaps, new):
 def test_a_fact_that_the_country_data_lacks_lowers_the_certainty(swap):
     known, unknown = (swap("He moved to Italy and lives in Rome.", {"Italy": new}) for new in ("Wales", "Catalonia"))
     assert (known.text, known.certainty) == ("He moved to Wales and lives in Cardiff.", 1)
-    assert unknown.certainty < 0.6
+    assert unknown.certainty <= 0.5
 
 
 def test_the_judge_overrules_a_rule(swap_all, nlp):
