@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
+from spacy.tokens import Span
+
 from ...core.candidates import Candidate, Models, Request
 from ...core.edits import Edit, Ranges, splice
-from ...core.tokens import span_at
+from ...core.tokens import WORD, span_at
 from ...english.grammar.mentions import occurrences
 from ...english.grammar.pronouns import FAMILY
 from ...english.grammar.seams import mend_seams
 from ...english.grammar.text import Text
 from ...english.words.casing import apply_case
+from ...english.words.lexicon import RAREST, frequency
 from ...english.words.people import gender_of
 from ...models.causal_lm import CausalLM, Query
 from ..passages import Passage, passages
@@ -54,6 +57,8 @@ def _as_typed(request: Request[Text]) -> list[Candidate]:
     if is_exact_swap or is_unfair or not ruled.mentions:
         return []
     old = span_at(text.doc, ruled.original or ruled.mentions[0])
+    if _carries_inflection(old, ruled):
+        return []
     ruled_places = Ranges(ruled.mentions)
     spans = [span_at(text.doc, where) for where in occurrences(text, old.text) if ruled_places.overlaps(*where)]
     typed = [text.edit(span, apply_case(request.goal, text.case_at(span[0])), "entity") for span in spans]
@@ -64,6 +69,13 @@ def _as_typed(request: Request[Text]) -> list[Candidate]:
         return []
     mentions = tuple(sorted(edit[:2] for edit in typed + others))
     return [ruled._replace(edits=edits, mentions=mentions, swaps=[ruled.swaps[0]._replace(mentions=mentions)])]
+
+
+def _carries_inflection(old: Span, ruled: Candidate) -> bool:
+    """A tense, a grade or a number is part of the meaning, so a real word that has it stays, however fluent another."""
+    words = [word for edit in ruled.edits if edit.kind == "entity" for word in WORD.findall(edit.text.lower())]
+    is_inflected = any(token.lemma_.lower() not in ("", token.lower_) for token in old)
+    return is_inflected and all(frequency(word) > RAREST for word in words)
 
 
 def _is_gendered(text: Text, edit: Edit) -> bool:

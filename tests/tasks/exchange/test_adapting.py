@@ -54,6 +54,8 @@ def test_the_score_falls_for_a_wrong_slot(exchange, text, entity, wrong_slot):
         ("how much is left in checking", "checking", "savings", "how much is left in savings"),
         ("take ground beef off my list", "ground beef", "olive oil", "take olive oil off my list"),
         ("We have eaten here twice.", "eaten", "shop", "We have shopped here twice."),
+        ("I walked to work.", "walked", "cycle", "I cycled to work."),
+        ("I liked the pizzas.", "pizzas", "burger", "I liked the burgers."),
         ("The drink was not cold.", "drink", "cocktails", "The cocktails were not cold."),
     ],
 )
