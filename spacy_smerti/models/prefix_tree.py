@@ -22,7 +22,7 @@ from .split_network import SplitNetwork
 
 ATTENTION = "spacy_smerti_tree"
 # Tokens that are kept: memory against computing one again.
-CAPACITY = 6144
+CAPACITY = 5120
 # New tokens in a pass, and those of them that share a call of attention.
 PASS_TOKENS = {"cpu": 320, "cuda": 1024}
 BLOCK_TOKENS = {"cpu": 48, "cuda": 1024}

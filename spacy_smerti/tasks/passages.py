@@ -21,7 +21,7 @@ MAX_TOPIC_LENGTH = 200
 MAX_RUN = 30
 _OVERLONG = re.compile(rf"(\S{{{MAX_RUN}}})\S+")
 # A batch of passages has to fit in what a causal LM remembers, since each step builds on the last.
-BATCH_TOKENS = 1700
+BATCH_TOKENS = 1400
 
 T = TypeVar("T")
 
