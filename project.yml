@@ -15,13 +15,15 @@ vars:
   # A file, a pattern such as data/*.csv, a folder of .spacy shards, or an open corpus:
   # cebab, product_reviews, sentence_polarity or headlines.
   corpus: "assets/sample.jsonl"
-  # train_editor: a file with text, entity and replaced; the causal LM, if not the default; and the adapter to start
-  # from: shipped, none or a folder.
+  # train_editor: a file with text, entity and replaced, or text, target and rewritten; the causal LM, if not the
+  # default; and the adapter to start from: shipped, none or a folder.
   pairs: "assets/pairs.jsonl"
   model: ""
   start: "shipped"
   # remake_editor: CLINC150, as it is published or as a table of texts.
   requests: "assets/open/data_full.json"
+  # remake_flips: the training split of the revised IMDb reviews, as it is published or as JSONL.
+  revised_films: "assets/open/train_paired.tsv"
   # remake_referents: GAP's development set, as it is published or as JSONL.
   gap: "assets/open/gap-development.tsv"
   # Keeps one corpus's splits and models apart from another's, and names the package.
@@ -62,6 +64,10 @@ assets:
   - dest: "assets/open/gap-development.tsv"
     description: "GAP: Wikipedia paragraphs with an ambiguous pronoun (Webster et al., 2018; Apache 2.0)"
     url: "https://raw.githubusercontent.com/google-research-datasets/gap-coreference/da30315e77bfda9095cdb8b03203d58abeef90b2/gap-development.tsv"
+    extra: true
+  - dest: "assets/open/train_paired.tsv"
+    description: "IMDb reviews that people revised (Kaushik, Hovy and Lipton, 2020; Apache 2.0)"
+    url: "https://raw.githubusercontent.com/acmi-lab/counterfactually-augmented-data/52c80c5b0513c476e44d05fed25999da60c28271/sentiment/combined/paired/train_paired.tsv"
     extra: true
   - dest: "assets/open/CEBaB-v1.1.zip"
     description: "cebab: restaurant reviews (Abraham et al., 2022; CC BY 4.0)"
@@ -208,6 +214,17 @@ commands:
     no_skip: true
     outputs:
       - "training/shipped/editor/adapter"
+
+  - name: remake_flips
+    help: "Train the shipped adapter for reviews anew on editor/flips, after `spacy project assets --extra`"
+    script:
+      - >-
+        python -m spacy_smerti.training editor editor/flips --output training/shipped/flips --epochs 1 --rate 7e-4
+        --start spacy_smerti/tasks/exchange --films "${vars.revised_films}" --steps "${vars.steps}"
+        --seed "${vars.seed}" --gpu-id "${vars.gpu_id}"
+    no_skip: true
+    outputs:
+      - "training/shipped/flips/adapter"
 
   - name: remake_referents
     help: "Train the adapter that says whom a word means anew, after `spacy project assets --extra`"

@@ -1,4 +1,4 @@
-"""A blind reading of several systems' exchanges.
+"""A blind reading of several systems' exchanges or rewrites.
 
     python benchmarks/blind_reading.py CASES.jsonl OUT.jsonl... > sheet.txt
     python benchmarks/blind_reading.py CASES.jsonl OUT.jsonl... --kept kept.txt
@@ -17,6 +17,14 @@ def read(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+def new_text(row: dict) -> str:
+    return row["replaced"] if "replaced" in row else row["rewritten"]
+
+
+def goal(case: dict) -> str:
+    return case.get("entity") or f"{case['target']} ({case.get('aspect') or 'whole'})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path)
@@ -27,17 +35,17 @@ def main() -> None:
     lines = [(case, rows) for case, *rows in lines if case.get("kind") != "no_fit"]
     draws, numbers = random.Random(0), {}
     for index, (case, rows) in draws.sample(list(enumerate(lines)), len(lines)):
-        results = sorted({row["replaced"] for row in rows})
+        results = sorted({new_text(row) for row in rows})
         for result in draws.sample(results, len(results)):
             numbers[index, result] = len(numbers) + 1
         if not arguments.kept:
             listed = sorted((numbers[index, result], result) for result in results)
-            print(f"\nText: {case['text']}\nNew: {case['entity']}", *(f"{n}. {text}" for n, text in listed), sep="\n")
+            print(f"\nText: {case['text']}\nNew: {goal(case)}", *(f"{n}. {text}" for n, text in listed), sep="\n")
     if arguments.kept:
         kept = set(map(int, arguments.kept.read_text(encoding="utf-8").split()))
         for system, path in enumerate(arguments.outputs):
             marks = [
-                (case.get("kind", "all"), row.get("smerti_score") or 0, numbers[index, row["replaced"]] in kept)
+                (case.get("kind", "all"), row.get("smerti_score") or 0, numbers[index, new_text(row)] in kept)
                 for index, (case, rows) in enumerate(lines)
                 for row in [rows[system]]
             ]

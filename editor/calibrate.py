@@ -27,9 +27,10 @@ from spacy_smerti.models.causal_lm import CausalLM
 from spacy_smerti.models.editor import Response
 from spacy_smerti.pipeline.defaults import SMALL_LM
 from spacy_smerti.tasks import fitted
-from spacy_smerti.tasks.exchange.prompt import END, asking, naming
+from spacy_smerti.tasks.exchange.prompt import asking, naming
 from spacy_smerti.tasks.exchange.reading import describe_judgement, editor_of
 from spacy_smerti.tasks.exchange.score import describe_results
+from spacy_smerti.tasks.pieces import END
 from spacy_smerti.training.editor.cases import public_texts, read_cases
 from spacy_smerti.training.editor.lessons import pieces_of
 from spacy_smerti.training.open_corpora import FOLDER

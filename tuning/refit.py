@@ -1,9 +1,8 @@
 """Refit the coefficients in spacy_smerti/tasks/coefficients.json, and print each model's held-out accuracy.
 
-    python tuning/refit.py [--only slots words opinions flips]
+    python tuning/refit.py [--only slots words]
 
-`slots` and `words` fit the preset `fast`, on the model-written cases.jsonl. `opinions` and `flips` fit the rewriter, on
-the model-labelled reviews.jsonl and flips.jsonl. The second of each pair builds on the first.
+They are those of the preset `fast`, fitted on the model-written cases.jsonl. `words` builds on `slots`.
 """
 
 import argparse
@@ -12,13 +11,10 @@ from pathlib import Path
 
 from examples import Examples, read
 from fitting import as_yes_or_no, fit_choice, held_out_accuracy
-from review_examples import ReviewExamples
 
 from spacy_smerti.tasks import fitted
 
-EXCHANGE_STAGES = ("slots", "words")
-STAGES = (*EXCHANGE_STAGES, "opinions", "flips")
-READ_ALONE = ["background", "tone", "old_tone", "tone_before", "fall", "gain"]
+STAGES = ("slots", "words")
 
 
 def names_in(groups: list[list], but: list[str] | tuple = ()) -> list[str]:
@@ -30,11 +26,7 @@ def problems(stage: str, found: list) -> dict[str, tuple[list[list], list[str]]]
     """The groups and the features of each model that a stage fits."""
     if stage == "slots":
         return {"slot_by_likeness": (found, names_in(found, ["promise"]))}
-    if stage == "opinions":
-        return {"opinion": (found, names_in(found))}
     groups = as_yes_or_no(found)
-    if stage == "flips":
-        return {"flip_by_wording": (groups, names_in(groups, READ_ALONE)), "flip": (groups, names_in(groups))}
     return {"stale_by_vectors": (groups, names_in(groups))}
 
 
@@ -52,8 +44,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=STAGES, default=STAGES)
     stages = parser.parse_args().only
     for stage in stages:
-        examples = Examples(read("cases.jsonl")) if stage in EXCHANGE_STAGES else ReviewExamples()
-        refit(stage, list(getattr(examples, stage)()))
+        refit(stage, list(getattr(Examples(read("cases.jsonl")), stage)()))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ _SETTING_FLAGS = (
     "seed",
     "min_score",
     "keep_names",
+    "aspect",
 )
 
 
@@ -59,6 +60,7 @@ def add_commands(commands: Any) -> None:
     )
     add("--to", action="append", default=[], metavar="VALUE", help=to)
     add("--preset", choices=REWRITE_PRESETS, help="default; best, with a larger model; or fast, with a masked LM only")
+    add("--aspect", metavar="WORDS", help='flip only the opinions about this thing, as in "battery life"')
     add("--keep-names", action="store_true", default=None, help="with a gender, leave first names as they are")
     cat = "the category of a .spacy input that stands for a value, as in positive=LABEL_1; repeatable"
     add("--cat", type=_category, action="append", default=[], metavar="VALUE=NAME", help=cat)

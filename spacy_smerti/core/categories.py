@@ -22,10 +22,12 @@ def values_of(labels: Sequence[str]) -> list[str]:
 
 
 def turned_cats(
-    cats: Mapping[str, float], target: str, labels: Sequence[str], named: NamedCategories = ()
+    cats: Mapping[str, float], target: str | None, labels: Sequence[str], named: NamedCategories = ()
 ) -> dict[str, float]:
-    """`cats` for a text whose attribute with these `labels` now has the value `target`."""
+    """`cats` for a text whose attribute with these `labels` now has the value `target`, or one that isn't known."""
     found = _find(cats, labels, named)
+    if target is None:
+        return {name: share for name, share in cats.items() if name not in found}
     chosen = next((name for name, value in found.items() if value == target.casefold()), None)
     turned = {**cats, **{name: float(name == chosen) for name in found}}
     if chosen is None and len(found) > 1:

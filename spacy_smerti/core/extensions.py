@@ -19,7 +19,7 @@ EXCHANGE_REQUESTS = {
     "instead_of": "instead_of",
     "swaps": "swaps",
 }
-REWRITE_REQUESTS = {"target_attribute": "target"}
+REWRITE_REQUESTS = {"target_attribute": "target", "aspect": "aspect"}
 
 _Accessors = dict[str, tuple[Callable, Callable | None]]
 

@@ -12,7 +12,7 @@ from .results import Exchange, Result, Rewrite, with_spans
 from .swaps import Swap
 from .tokens import exact_span, offsets
 
-# Format 1 has no scores, no swaps and no digest of the text. Format 2 has no suggestion.
+# Format 1 has no scores, no swaps and no digest of the text. Format 2 has no suggestion and no aspect.
 FORMAT = 3
 Record = dict[str, Any]
 
@@ -71,7 +71,8 @@ def get_rewrite(doc: Doc) -> Rewrite | None:
     target = list(record["target"]) if isinstance(record["target"], list | tuple) else record["target"]
     attributes = tuple(map(tuple, record.get("attributes", ())))
     suggested = _edits(record.get("suggestion", ()))
-    return Rewrite(doc, record["status"], target, edits, labels, record.get("score"), attributes, suggested)
+    score, aspect = record.get("score"), record.get("aspect")
+    return Rewrite(doc, record["status"], target, edits, labels, score, attributes, suggested, aspect)
 
 
 def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
@@ -86,6 +87,7 @@ def set_rewrite(doc: Doc, rewrite: Rewrite) -> None:
         "score": _plain_score(rewrite),
         "attributes": tuple(map(tuple, rewrite.attributes)),
         "suggestion": tuple(map(tuple, rewrite.suggested_edits)),
+        "aspect": rewrite.aspect,
     }
 
 

@@ -158,6 +158,8 @@ class Rewrite(Result):
     # With several, the labels of each, in the target's order.
     attributes: Sequence[Sequence[str]] = field(default=(), repr=False)
     suggested_edits: Sequence[Edit] = field(default=(), repr=False)
+    # The thing whose opinions alone were to flip.
+    aspect: str | None = None
 
     @property
     def goal(self) -> str | None:
@@ -175,11 +177,11 @@ class Rewrite(Result):
             return doc
         targets = [self.target] if isinstance(self.target, str) else self.target
         attributes = self.attributes or [self.labels]
-        for target, labels in zip(targets, attributes, strict=False):
+        for index, (target, labels) in enumerate(zip(targets, attributes, strict=False)):
             # A name in words may well be a topic, but a number says nothing.
             unclear = [name for name in untold(doc.cats, labels, attributes, named) if any(map(str.isdigit, name))]
             if unclear:
                 fix = f'Name the one for a value, as in to_doc(cats={{"{target}": "{unclear[-1]}"}}), or "" for none.'
                 raise untold_error(unclear, labels, fix)
-            doc.cats = turned_cats(doc.cats, target, labels, named)
+            doc.cats = turned_cats(doc.cats, None if self.aspect and not index else target, labels, named)
         return doc

@@ -49,6 +49,7 @@ class Settings:
     min_score: float | None = None
     glossary: Mapping[str, str] | None = None
     keep_names: bool = False
+    aspect: str | None = None
 
     @property
     def least_score(self) -> float:
@@ -58,6 +59,10 @@ class Settings:
     def named_words(self) -> str:
         return (self.instead_of or "").strip()
 
+    @property
+    def aspect_words(self) -> str:
+        return " ".join((self.aspect or "").split())
+
     def updated(self, changes: Mapping[str, Any]) -> Settings:
         """An entity, swaps and a glossary each set the others aside. Swaps travel on the result, not here."""
         cleared: dict[str, Any] = {"glossary": None} if changes.get("entity") or changes.get("swaps") else {}
@@ -65,7 +70,7 @@ class Settings:
         return replace(self, **cleared | {name: value for name, value in changes.items() if name != "swaps"})
 
     def __post_init__(self) -> None:
-        for name in ("entity", "instead_of"):
+        for name in ("entity", "instead_of", "aspect"):
             check_words(name, getattr(self, name))
         check_words("target", joined(self.target))
         check_number("mask_rate", self.mask_rate, Real, 0, 1)

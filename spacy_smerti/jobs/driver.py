@@ -132,12 +132,12 @@ class Driver:
             return self._unchanged(order, "bad_label")._replace(goal=result.goal, suggestion=result.text)
         return outcome._replace(doc=pack_doc(new))
 
-    def _labelled(self, result: Result) -> Doc:
+    def _labelled(self, result: Any) -> Doc:
         if not self.attributes:
             return result.to_doc()
         doc = Result.to_doc(result)
         if result.status == "ok":
-            doc.cats = cats_toward(doc.cats, result.goal or "", self.attributes, self._cats)
+            doc.cats = cats_toward(doc.cats, result.goal or "", self.attributes, self._cats, result.aspect)
         return doc
 
     def _pipe(self, docs: list[Doc], without: Sequence[str]) -> list[Doc]:

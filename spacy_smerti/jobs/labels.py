@@ -51,7 +51,7 @@ def is_known(target: str, attributes: Attributes) -> bool:
 
 
 def cats_toward(
-    cats: Mapping[str, float], target: str, attributes: Attributes, named: NamedCategories
+    cats: Mapping[str, float], target: str, attributes: Attributes, named: NamedCategories, aspect: str | None = None
 ) -> dict[str, float]:
     """A `Doc`'s categories once its text has the target. Any that might be left wrong refuses the job."""
     turned = dict(cats)
@@ -59,7 +59,7 @@ def cats_toward(
         if unclear := untold(cats, attributes[index], attributes, named):
             fix = f"Name the category of each value, as in --cat {value}=NAME. If none is one, give --cat {value}="
             raise untold_error(unclear, attributes[index], fix)
-        turned = turned_cats(turned, value, attributes[index], named)
+        turned = turned_cats(turned, None if aspect and not index else value, attributes[index], named)
     return turned
 
 

@@ -1,6 +1,7 @@
 """Training an adapter on lessons. Those that start alike share their first tokens, by an attention mask."""
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,8 @@ class Lesson(NamedTuple):
     first_read: int
     # It would find these words stale, after so many pieces of the answer.
     stale: Sequence[tuple[int, Sequence[str]]] = ()
+    # At the end of these pieces, after so many of the answer, it would say whether their sentence is wrong.
+    sentences: Sequence[tuple[int, Sequence[str], bool]] = ()
 
 
 class LessonLosses(NamedTuple):
@@ -115,6 +118,8 @@ class _Row:
             for tokens in self._weights.encode(words):
                 place = self._extend(place, tokens)
                 self.marked.setdefault(place, 1.0)
+        for index, words, is_wrong in lesson.sentences:
+            self.marked[self._extend(ends[index], [*chain(*self._weights.encode(words))])] = float(is_wrong)
 
     def _extend(self, place: int, tokens: Sequence[int]) -> int:
         for token in tokens:

@@ -69,16 +69,6 @@ class ClassifierWeights:
                 log_probs[batch] = logits.log_softmax(-1).cpu().numpy()
         return log_probs[[rows[text] for text in texts]]
 
-    def middle_vectors(self, texts: Sequence[str]) -> numpy.ndarray:
-        """For each text, the mean of its subwords' vectors two thirds of the way up."""
-        vectors: dict[int, numpy.ndarray] = {}
-        with torch.inference_mode():
-            for batch, ids, attention in self._batches(self._encode(texts)["input_ids"]):
-                layers = self.network(input_ids=ids, attention_mask=attention, output_hidden_states=True).hidden_states
-                means = (layers[2 * len(layers) // 3] * attention[..., None]).sum(1) / attention.sum(1, keepdim=True)
-                vectors.update(zip(batch, means.cpu().double().numpy(), strict=True))
-        return numpy.array([vectors[index] for index in range(len(texts))])
-
     def saliences(self, texts: Sequence[str], contrasts: Sequence[tuple[int, int]]) -> list[dict[Offsets, float]]:
         """For each subword, its share of the gradient of the odds between two labels."""
         results: list[dict[Offsets, float]] = [{} for _ in texts]

@@ -1,12 +1,14 @@
 """The editor: a causal language model that rewrites a text by copying it, and says of each word whether it would."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from .adapters import Adapter
 from .causal_lm_weights import CausalLMWeights
+from .prefix_tree import Verdict
 
 # The search for a fill follows this many beginnings, of up to so many tokens.
 WIDTH, MAX_FILL_TOKENS = 4, 8
@@ -14,6 +16,7 @@ WIDTH, MAX_FILL_TOKENS = 4, 8
 N_TOKENS = 12
 # In nats, what each of the head's log odds costs a fill, above those of a word that is surely sound.
 HEAD_WEIGHT, SOUND_ODDS = 0.5, -3.0
+_WORD_GOES_ON = re.compile(r"[\w'’]")
 
 
 class Response(NamedTuple):
@@ -42,6 +45,8 @@ class Blank(NamedTuple):
     # No fill is wanted that has less merit than this, or is so many nats behind the best.
     least: float
     margin: float
+    # The words that stand there, if a fill is to reword them all. It may then be as long, and the head reads each word.
+    draft: str = ""
 
 
 class Editor:
@@ -84,7 +89,7 @@ class Editor:
             likeliest = self._weights.likeliest(rows, N_TOKENS, self._adapter)
             endings = self._weights.read([(r, s.end) for r, (s, _) in zip(rows, beams, strict=True)], self._adapter)
             for (search, ids), tokens, ending in zip(beams, likeliest, endings, strict=True):
-                search.extend(ids, tokens, sum(merit(*verdict) for verdict in ending))
+                search.extend(ids, tokens, ending)
             for search in searches:
                 search.prune()
         return [dict(sorted(search.fills.items(), key=lambda fill: -fill[1])) for search in searches]
@@ -116,18 +121,23 @@ def _shortened(pieces: list[list[int]], most: int) -> list[list[int]]:
 class _Beams:
     def __init__(self, blank: Blank, context: list[int], weights: CausalLMWeights) -> None:
         self.blank, self.context, self._tokenizer = blank, context, weights.tokenizer
-        self.end = weights.encode([blank.following])[0][:1]
+        following, draft = weights.encode([blank.following, blank.draft])
+        self.end = following[:1]
+        self._most_tokens = min(len(draft) + MAX_FILL_TOKENS, weights.max_tokens - len(context))
         self.live: dict[tuple[int, ...], float] = {(): 0.0}
         self.fills: dict[str, float] = {}
         self._longer: dict[tuple[int, ...], float] = {}
 
-    def extend(self, ids: tuple[int, ...], tokens: dict[int, float], ending: float) -> None:
-        if self.blank.may_be(words := self._spell(ids)):
-            self.fills[words] = max(round(self.live[ids] + ending, 4), self.fills.get(words, -math.inf))
-        for token, log_prob in tokens.items():
-            longer = (*ids, token)
-            if [token] != self.end and len(ids) < MAX_FILL_TOKENS and self.blank.may_begin(self._spell(longer)):
-                self._longer[longer] = round(self.live[ids] + log_prob, 4)
+    def extend(self, ids: tuple[int, ...], tokens: dict[int, float], ending: Sequence[Verdict]) -> None:
+        so_far, blank = self.live[ids], self.blank
+        if blank.may_be(words := self._spell(ids)):
+            own = so_far + sum(merit(*verdict) for verdict in ending)
+            self.fills[words] = max(round(own, 4), self.fills.get(words, -math.inf))
+        odds = ending[0].odds if ending and blank.draft and words[-1:].isalpha() else None
+        for token, log_prob in tokens.items() if len(ids) < self._most_tokens else ():
+            if (blank.draft or [token] != self.end) and blank.may_begin(longer := self._spell((*ids, token))):
+                ends_word = not _WORD_GOES_ON.match(longer, len(words))
+                self._longer[(*ids, token)] = round(so_far + merit(log_prob, odds if ends_word else None), 4)
 
     def prune(self) -> None:
         ranked = sorted(self._longer.items(), key=lambda beam: -beam[1])[:WIDTH]

@@ -12,6 +12,7 @@ from thinc.api import Model
 
 from ..core.candidates import Engine
 from ..core.edits import Edit, compose, splice
+from ..core.errors import SmertiError
 from ..core.results import Rewrite
 from ..core.settings import Settings
 from ..core.targets import JOINER, Target, find_values, joined
@@ -76,6 +77,13 @@ class AttributeRewriter(TrainableComponent):
         values = find_values(start.target, known)
         if LEARNT in values and self._is_by_rules(settings):
             super()._loaded(settings)
+        if LEARNT in values and (aspect := self._settings_for(doc, settings).aspect_words):
+            if not self.plan(settings).takes_aspect:
+                raise SmertiError(
+                    f"Only the sentiment of the aspect {aspect!r} is to flip, and {self.name} rewrites texts whole. "
+                    'Use a rewriter of sentiment with the preset default or best, or give no aspect (--aspect "").'
+                )
+            start = replace(start, aspect=aspect)
         attributes = tuple(known[index] for index in values)
         if len(values) == 1:
             return replace(start, target=next(iter(values.values())), labels=attributes[0])
@@ -138,7 +146,7 @@ def _followed_by(so_far: Rewrite, step: Rewrite, settings: Settings) -> Rewrite:
 @Language.factory(
     "attribute_rewriter",
     default_config={
-        **default_settings("target", "protect", "preset", "min_score", "keep_names"),
+        **default_settings("target", "protect", "preset", "min_score", "keep_names", "aspect"),
         "engine": None,
         "model": MASK_AND_FILL,
         "writer": CAUSAL_LM,
@@ -156,6 +164,7 @@ def make_attribute_rewriter(
     preset: str,
     min_score: float | None,
     keep_names: bool,
+    aspect: str | None,
     engine: Any,
     writer: Model,
     judge: Any,
@@ -167,6 +176,7 @@ def make_attribute_rewriter(
         "preset": preset,
         "min_score": min_score,
         "keep_names": keep_names,
+        "aspect": aspect,
     }
     plan = RewritePlanner(engine, judge)
     return AttributeRewriter(nlp, name, REWRITE, plan, models, settings, objective=Classifying())

@@ -13,7 +13,7 @@ def migrate(pipe: Any, manifest: dict[str, Any]) -> None:
     # Format 2 marks a component that it had read from format 1.
     if manifest["format"] == 1 or manifest.get("predates_judge"):
         _default_was_fast(pipe, config)
-    elif manifest["format"] == 2 and "encoder" in pipe.models and "writer" in pipe.models:
+    elif manifest["format"] == 2 and "writer" in pipe.models:
         _held_model_edits(pipe, config, manifest)
 
 

@@ -21,6 +21,8 @@ class Plan(NamedTuple):
     engine: Engine
     judge: Judge | None
     models: Models
+    # Whether the engine can be asked to flip one aspect.
+    takes_aspect: bool = False
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -72,8 +74,9 @@ class RewritePlanner:
     judge: Any = None
 
     def __call__(self, settings: Settings, models: Models) -> Plan:
-        from ..tasks.sentiment.by_clause.clause_engine import ClauseEngine
-        from ..tasks.sentiment.by_clause.flips import FlipJudge
+        from ..tasks.sentiment.by_editor.flip_engine import FlipEngine
+        from ..tasks.sentiment.by_editor.flip_score import FlipJudge
+        from ..tasks.sentiment.by_editor.wordings import Readers
         from ..tasks.sentiment.server_rewrites import ServerRewrites
         from ..tasks.sentiment.target_score import TargetJudge
         from .rewriters import REWRITERS
@@ -85,16 +88,21 @@ class RewritePlanner:
         model, has_writer = models["model"], settings.preset != "fast"
         is_sentiment = model.name == "mask_and_fill" and model.may_be_sentiment
         is_judged = bool(settings.min_score) or (has_writer and not self.engine)
-        ours = (FlipJudge() if is_sentiment else TargetJudge()) if is_judged else None
+        # As in an exchange, the editor is the writer, unless that is unused or on a server.
+        block = "writer" if has_writer and not server_of(models) and not self.engine else "judge"
+        has_judge = block == "judge" or settings.preset == "best" or is_named(models["judge"])
+        readers = Readers(block, "judge" if has_judge else "writer")
+        ours = (FlipJudge(readers) if is_sentiment else TargetJudge()) if is_judged else None
         judge = ours if isinstance(self.judge, Model | None) else self.judge
         engine = REWRITERS[model.name]
         if has_writer and (server_of(models) or is_sentiment):
-            engine = ServerRewrites() if server_of(models) else ClauseEngine()
-        return Plan(
-            self.engine or engine,
-            judge,
-            _with_causal_lms(models, dict.fromkeys(CAUSAL_BLOCKS, LARGE_LM if settings.preset == "best" else SMALL_LM)),
-        )
+            engine = ServerRewrites() if server_of(models) else FlipEngine(readers)
+        defaults = {
+            "writer": SMALL_LM,
+            "judge": LARGE_LM if settings.preset == "best" and block == "writer" else SMALL_LM,
+        }
+        takes_aspect = bool(self.engine) or (has_writer and is_sentiment)
+        return Plan(self.engine or engine, judge, _with_causal_lms(models, defaults), takes_aspect)
 
 
 def is_named(model: Any) -> bool:

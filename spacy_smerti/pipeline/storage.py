@@ -14,7 +14,7 @@ from ..core.settings import Settings
 FORMAT = 3
 MANIFEST, ADAPTER = "smerti.json", ".adapter.safetensors"
 # The settings that hold a user's own words.
-TYPED = ("entity", "target", "protect", "glossary")
+TYPED = ("entity", "target", "protect", "glossary", "aspect")
 
 
 class Saved:

@@ -88,11 +88,11 @@ def stretches(text: Text, uncut: Sequence[Offsets] = (), most: int = MAX_TOKENS)
     return spans
 
 
-def in_batches(parts: Sequence[T], passage_of: Callable[[T], Passage]) -> Iterator[list[T]]:
+def in_batches(parts: Sequence[T], length: Callable[[T], int], most: int = BATCH_TOKENS) -> Iterator[list[T]]:
     batch, tokens = list[T](), 0
     for part in parts:
         batch.append(part)
-        if (tokens := tokens + len(passage_of(part).span)) >= BATCH_TOKENS:
+        if (tokens := tokens + length(part)) >= most:
             yield batch
             batch, tokens = [], 0
     if batch:

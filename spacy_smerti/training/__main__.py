@@ -75,6 +75,8 @@ def _make_parser() -> argparse.ArgumentParser:
     step.add_argument("--encoding")
     step.add_argument("--assets", type=Path, default=FOLDER, help="for cases: the folder of the open corpora")
     step.add_argument("--requests", type=Path, default=FOLDER / "data_full.json", help="for cases: CLINC150")
+    step.add_argument("--films", type=Path, help="for cases that are flips: the revised IMDb reviews")
+    step.add_argument("--rate", type=float, help="the highest learning rate")
     step.add_argument("--steps", type=_count, help="stop after so many")
     step.add_argument("--epochs", type=_count, help=f"default: {EDITOR_EPOCHS}")
     step.add_argument("--seed", type=_count)
@@ -125,11 +127,16 @@ def _fit(arguments: argparse.Namespace) -> None:
 
 def _editor(arguments: argparse.Namespace) -> None:
     from .editor.cases import public_texts, read_cases
+    from .editor.flip_cases import public_reviews, read_flip_cases
     from .editor.pairs import read_pairs
     from .editor.run import EditorRun, train_editor
 
     skipped: list[str] = []
-    if files := sorted(arguments.pairs.glob("*.txt")):
+    files = sorted(arguments.pairs.glob("*.txt"))
+    if files and arguments.films:
+        public = public_reviews(arguments.assets, arguments.films)
+        texts: list[list] = [flips for file in files for flips in read_flip_cases(file, public)]
+    elif files:
         public = public_texts(arguments.assets, arguments.requests)
         texts = [pairs for file in files for pairs in read_cases(file, public)]
     else:
@@ -138,7 +145,7 @@ def _editor(arguments: argparse.Namespace) -> None:
     if arguments.gpu_id >= 0:
         require_gpu(arguments.gpu_id)
     choices = arguments.model or SMALL_LM, arguments.start or "shipped", arguments.epochs or EDITOR_EPOCHS
-    run = EditorRun(arguments.output, *choices, arguments.steps or 0, arguments.seed or 0)
+    run = EditorRun(arguments.output, *choices, arguments.steps or 0, arguments.seed or 0, arguments.rate)
     train_editor(texts, run, resume=arguments.resume)
 
 

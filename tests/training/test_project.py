@@ -320,6 +320,13 @@ def test_a_tuned_editor_resumes_exactly_and_its_pipeline_needs_no_other_file(pro
     assert "soup" in nlp(TEXT, component_cfg={"smerti": {"entity": "soup", "min_score": 0}})._.replaced.lower()
 
 
+def test_the_editor_is_tuned_on_flips_too(project, run_editor):
+    (project / "flips.csv").write_text("text,target,rewritten\n" + "the soup was cold,positive,the soup was hot\n" * 3)
+    output = run_editor("train_editor", pairs="flips.csv")
+    writer = spacy.load(output / "model-best").get_pipe("attribute_rewriter").models["writer"]
+    assert writer.own_adapter.to_bytes() == (output / "adapter/adapter.safetensors").read_bytes()
+
+
 def press_ctrl_c():
     raise KeyboardInterrupt
 

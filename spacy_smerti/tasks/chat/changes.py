@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
+from spacy.tokens import Span
+
 from ...core.diffing import Difference, differences, spaced_edit
 from ...core.edits import Edit
 from ...english.grammar.facts import kind_of_fact
 from ...english.words.lexicon import FUNCTION_WORDS, NEGATIONS
 from ...english.words.strings import PLAIN_TOKEN, SENTENCE_ENDS
+from ..guards import Guard
 from .asking import MARKER
 
 _PLAIN_QUOTES = str.maketrans("’‘“”", "''\"\"")
@@ -73,6 +76,18 @@ class Changes:
     def _is_small(self, word: str) -> bool:
         is_telling = word in NEGATIONS or kind_of_fact(word, is_capital_telling=False)
         return (word in FUNCTION_WORDS and not is_telling) or not word.strip(",.!?;:")
+
+
+def kept_edits(span: Span, answer: str, guard: Guard) -> list[Edit]:
+    """Those that turn a span into a model's answer, as far as the guard allows."""
+    # A model puts the capitals right where a text has none, or only those.
+    in_case = str.lower if span.text.islower() else str.upper if span.text.isupper() else str
+
+    def in_input(edit: Edit) -> Edit:
+        return edit._replace(start=span.start_char + edit.start, end=span.start_char + edit.end)
+
+    changes = Changes(span.text, answer).kept(lambda change: guard.allows(in_input(change)))
+    return [in_input(change)._replace(text=in_case(change.text)) for change in changes]
 
 
 def _plain(words: str) -> str:

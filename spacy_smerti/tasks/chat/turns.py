@@ -30,6 +30,9 @@ _REWRITES = (
     ("positive", "Cold Harbour follows two sisters. The jokes fall flat, and I left before the end.",
      "Cold Harbour follows two sisters. The jokes sparkle, and I stayed until the end."),
 )  # fmt: skip
+_ASPECT_REWRITES = (
+    ("positive", "The bed sagged and the staff were rude.", "service", "The bed sagged but the staff were kind."),
+)
 
 _REFUSAL = re.compile(
     r"\bas an ai\b|\b(?:language model|this request|your request|that request)\b|"
@@ -53,17 +56,17 @@ def exchange_turns(old: str, new: str, text: str) -> list[str]:
     )
 
 
-def rewrite_turns(value: str, text: str) -> list[str]:
-    examples = [(_rewriting(value, before), after) for value, before, after in _REWRITES]
-    return _turns(_REWRITING, examples, _rewriting(value, text))
+def rewrite_turns(value: str, aspect: str, text: str) -> list[str]:
+    examples = [(_rewriting(*asked), after) for *asked, after in (*_REWRITES, *_ASPECT_REWRITES * bool(aspect))]
+    return _turns(_REWRITING, examples, _rewriting(value, text, aspect))
 
 
 def _exchanging(old: str, new: str, text: str) -> str:
     return f"From {old} to {new}:\n{text}"
 
 
-def _rewriting(value: str, text: str) -> str:
-    return f"Make it {value}:\n{text}"
+def _rewriting(value: str, text: str, aspect: str = "") -> str:
+    return f"Make {f'only the opinions about {aspect}' if aspect else 'it'} {value}:\n{text}"
 
 
 def _turns(instruction: str, examples: list[tuple[str, str]], question: str) -> list[str]:

@@ -35,7 +35,7 @@ class EditorChoice:
     def propose(self, requests: Sequence[Request[Text]], models: Models) -> list[list[Candidate]]:
         editor = editor_of(models[self.block])
         searches = [[_Search(request, span) for span in stretches(request.text)] for request in requests]
-        for batch in in_batches([search for own in searches for search in own], lambda search: search.passage):
+        for batch in in_batches([search for own in searches for search in own], lambda each: len(each.passage.span)):
             _search(batch, editor)
         found = [[named for search in own for named in search.named] for own in searches]
         options = [

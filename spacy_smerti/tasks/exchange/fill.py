@@ -50,7 +50,9 @@ class EditorFills:
 
     def _fill(self, drafts: Sequence[Draft], models: Models) -> None:
         editor = editor_of(models["writer"])
-        for due in in_batches([each for draft in drafts for each in _split(draft)], lambda each: each.passage):
+        for due in in_batches(
+            [each for draft in drafts for each in _split(draft)], lambda each: len(each.passage.span)
+        ):
             while due := [each for each in due if each.gaps]:
                 read = read_passages([each.passage for each in due], editor)
                 turns = [turn for each, own in zip(due, read, strict=True) if (turn := each.next_turn(own.words))]

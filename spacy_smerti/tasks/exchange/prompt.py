@@ -1,12 +1,9 @@
 """What the editor reads and writes, in training and in use: a text, the new entity, the old one, and the new text."""
 
-import re
+from ..pieces import END
 
 # The editor answers this in place of the old entity, where a text has no place for the new one.
 NOTHING = "nothing"
-END = "\n"
-# A word or a run of marks, with the space before it. The editor copies or changes a text by such pieces.
-PIECE = re.compile(r"\s*(?:\w+(?:['’]\w+)*|[^\w\s]+)")
 
 
 def asking(text: str, entity: str) -> str:

@@ -1,33 +1,18 @@
 """How the editor reads a passage of an exchange: which words it would copy, and which it finds stale."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.edits import Offsets
-from ...english.words.strings import tidy
 from ...models.adapters import Adapter, read_adapter
 from ...models.causal_lm import CausalLM
 from ...models.editor import Editor, Judgement, Response
 from ..fitted import Features, chance, weigh
-from ..passages import MAX_RUN, Passage
-from .prompt import END, PIECE, WORKED_PAIRS, asking, naming
-
-# The least that a log probability counts for.
-FLOOR = -12.0
-
-
-class ShownPiece(NamedTuple):
-    """A word or a mark of the edited passage."""
-
-    # With its space, as the editor is shown it.
-    shown: str
-    # Its place in the input, or that of the edit that wrote it.
-    where: Offsets
-    # The kind of that edit, if any.
-    kind: str | None
+from ..passages import Passage
+from ..pieces import FLOOR, ShownPiece, words_of
+from .prompt import WORKED_PAIRS, asking, naming
 
 
 class ReadPiece(NamedTuple):
@@ -86,25 +71,3 @@ def prompt_of(passage: Passage) -> str:
 
 def response_of(passage: Passage, pieces: Sequence[str]) -> Response:
     return Response(prompt_of(passage), (naming(passage.old), *pieces))
-
-
-def words_of(passage: Passage) -> list[ShownPiece]:
-    """The last is the end of the line."""
-    characters = list(_characters(passage))
-    edited, words = "".join(character for character, *_ in characters), list[ShownPiece]()
-    for match in PIECE.finditer(edited):
-        spelt = match[0].lstrip()
-        own = characters[match.end() - len(spelt) : match.end()]
-        spaced = tidy(match[0] + edited[match.end() : match.end() + 1])[0] == " " or not words
-        kind = next((kind for *_, kind in own if kind), None)
-        words.append(ShownPiece(" " * spaced + spelt[:MAX_RUN], (own[0][1][0], own[-1][1][1]), kind))
-    return [*words, ShownPiece(END, (passage.span.end_char,) * 2, None)]
-
-
-def _characters(passage: Passage) -> Iterator[tuple[str, Offsets, str | None]]:
-    string, reached = passage.text.string, passage.span.start_char
-    for edit in passage.edits:
-        yield from ((string[index], (index, index + 1), None) for index in range(reached, edit.start))
-        yield from ((character, edit[:2], edit.kind) for character in edit.text)
-        reached = edit.end
-    yield from ((string[index], (index, index + 1), None) for index in range(reached, passage.span.end_char))

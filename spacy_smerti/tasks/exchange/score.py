@@ -8,7 +8,8 @@ from ...english.grammar.text import Text
 from ...models.editor import Editor
 from ..fitted import Features, chance, weigh
 from ..passages import passages
-from .reading import FLOOR, ReadPassage, describe_judgement, editor_of, read_passages
+from ..pieces import FLOOR
+from .reading import ReadPassage, describe_judgement, editor_of, read_passages
 
 
 class EditorScore:

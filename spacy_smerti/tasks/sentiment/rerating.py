@@ -10,9 +10,14 @@ from ...models.attributes.mask_and_fill import MaskAndFill
 from ...models.attributes.protocol import AttributeModel
 
 
+def polarity_of(request: Request[Text], model: AttributeModel) -> int:
+    """1 if the target is praise, -1 if it is blame, and 0 if it is no sentiment."""
+    return model.markers.polarity(model.labels.index(request.goal)) if isinstance(model, MaskAndFill) else 0
+
+
 def contrary_ratings(request: Request[Text], model: AttributeModel, edits: Sequence[Edit] = ()) -> list[Rating]:
-    """Those that go against the target, and may change, in the text with these edits."""
-    polarity = model.markers.polarity(model.labels.index(request.goal)) if isinstance(model, MaskAndFill) else 0
+    """Those that go against the target, and may change, in the text with these edits. No rule knows an aspect's."""
+    polarity = 0 if request.settings.aspect_words else polarity_of(request, model)
     string, fixed = splice(request.text.string, edits), request.text.fixed.after(edits)
     ratings = (rating for rating in find_ratings(string) if rating.polarity * polarity < 0)
     return [rating for rating in ratings if not fixed.overlaps(rating.start, rating.end)]

@@ -13,7 +13,7 @@ from ...models.attributes.mask_and_fill import MaskAndFill
 from ...models.attributes.protocol import AttributeModel
 from ...models.chat_server import Answer
 from ..chat.asking import Question, ask, failure
-from ..chat.changes import Changes
+from ..chat.changes import kept_edits
 from ..chat.stand_ins import with_stand_ins
 from ..chat.turns import rewrite_turns
 from ..guards import Guard
@@ -37,13 +37,16 @@ class ServerRewrites:
         before = [odds_of(verdict, target)[0] for verdict, target in zip(verdicts, targets, strict=True)]
         parts = [stretches(text, most=PASSAGE_TOKENS) for text in texts]
         questions = [
-            [_question(request, span) for span in spans if odds < SURE]
+            [_question(request, span) for span in spans if odds < SURE or request.settings.aspect_words]
             for request, spans, odds in zip(requests, parts, before, strict=True)
         ]
         answered = zip(texts, parts, ask(models["writer"], questions), strict=True)
         found = [failure(answers) or Candidate(_edits(text, spans, answers)) for text, spans, answers in answered]
         for index, candidate in enumerate(found):
-            if candidate.status == "ok" and not _flips(model, texts[index], candidate.edits, targets[index]):
+            # The classifier can't see an aspect.
+            if candidate.status == "ok" and requests[index].settings.aspect_words:
+                found[index] = candidate if candidate.edits else Candidate(status="not_turned")
+            elif candidate.status == "ok" and not _flips(model, texts[index], candidate.edits, targets[index]):
                 found[index] = Candidate(
                     status="already_target" if parts[index] and before[index] > 0 else "not_turned"
                 )
@@ -62,21 +65,14 @@ def _flips(model: AttributeModel, text: Text, edits: Sequence[Edit], target: int
 
 
 def _question(request: Request[Text], span: Span) -> Question:
-    return Question(*with_stand_ins(request.text, span), partial(rewrite_turns, request.goal))
+    return Question(
+        *with_stand_ins(request.text, span), partial(rewrite_turns, request.goal, request.settings.aspect_words)
+    )
 
 
 def _edits(text: Text, spans: Sequence[Span], answers: Sequence[Answer]) -> list[Edit]:
     guard = Guard(text, frees_ratings=True)
-    edits = [edit for span, answer in zip(spans, answers, strict=False) for edit in _kept(span, answer.text, guard)]
+    edits = [
+        edit for span, answer in zip(spans, answers, strict=False) for edit in kept_edits(span, answer.text, guard)
+    ]
     return mend_seams(text, edits)
-
-
-def _kept(span: Span, answer: str, guard: Guard) -> list[Edit]:
-    # A model puts the capitals right where a text has none, or only those.
-    in_case = str.lower if span.text.islower() else str.upper if span.text.isupper() else str
-
-    def in_input(edit: Edit) -> Edit:
-        return edit._replace(start=span.start_char + edit.start, end=span.start_char + edit.end)
-
-    changes = Changes(span.text, answer).kept(lambda change: guard.allows(in_input(change)))
-    return [in_input(change)._replace(text=in_case(change.text)) for change in changes]

@@ -49,13 +49,21 @@ def gap_texts(path: Path) -> dict[str, str]:
 
 def read_cases(path: Path, public: Mapping[str, str]) -> Iterator[list[Pair]]:
     """The pairs of each text. `public` has the public texts by their keys."""
+    return ([read_case(text, line) for line in lines] for text, lines in blocks_of(path, public))
+
+
+def blocks_of(path: Path, public: Mapping[str, str]) -> Iterator[tuple[str, list[str]]]:
+    """Each text, and the lines of its cases."""
     for head, *lines in (block.splitlines() for block in re.split(r"(?m)^(?=[#@])", path.read_text("utf-8"))[1:]):
-        if head[0] == "@" and head[1:] not in public:
-            raise SmertiError(
-                f"{path} labels the text {head}, which no corpus has. Run `spacy project assets --extra`."
-            )
-        text = public[head[1:]] if head[0] == "@" else head[2:]
-        yield [read_case(text, line) for line in lines if line]
+        yield named_text(head, public) if head[0] == "@" else head[2:], list(filter(None, lines))
+
+
+def named_text(name: str, public: Mapping[str, str]) -> str:
+    """After the "@" stands a public text's key, or those of several sentences with "+" between."""
+    keys = name[1:].split("+")
+    if not public.keys() >= set(keys):
+        raise SmertiError(f"A case labels the text {name}, which no corpus has. Run `spacy project assets --extra`.")
+    return " ".join(public[key] for key in keys)
 
 
 def read_case(text: str, line: str) -> Pair:
@@ -63,15 +71,15 @@ def read_case(text: str, line: str) -> Pair:
     entity, _, form = (part.strip() for part in entity.partition("="))
     if old == "-":
         return Pair(text, entity)
-    mentions = list(_find(old, text, re.IGNORECASE))
+    mentions = list(find_spelt(old, text, re.IGNORECASE))
     swaps = [Edit(*match.span(), _cased(form or entity, match), "entity") for match in mentions]
-    fills = [Edit(*match.span(), new, "fill") for stale, new in changes for match in _find(stale, text)]
+    fills = [Edit(*match.span(), new, "fill") for stale, new in changes for match in find_spelt(stale, text)]
     if not mentions or len(fills) != len(changes):
         raise SmertiError(f"The case {line!r} doesn't fit its text. Name words that stand there, and a stale one once.")
     return Pair(text, entity, mentions[0][0], _edited(text, swaps), _edited(text, sorted(swaps + fills)))
 
 
-def _find(words: str, text: str, flags: int = 0) -> Iterator[re.Match[str]]:
+def find_spelt(words: str, text: str, flags: int = 0) -> Iterator[re.Match[str]]:
     start, end = r"(?<!\w)" * words[0].isalnum(), r"(?!\w)" * words[-1].isalnum()
     return re.finditer(start + re.escape(words) + end, text, flags)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...core.diffing import differences
 from ...english.words.strings import tidy
 from ...models.adapter_training import Lesson
-from ...tasks.exchange.prompt import END, NOTHING, PIECE, asking, naming
+from ...tasks.exchange.prompt import NOTHING, asking, naming
+from ...tasks.pieces import END, PIECE
 
 
 class Pair(NamedTuple):

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
+from ...core.categories import SENTIMENTS
 from ...core.diffing import diff_edits
 from ...core.edits import splice
 from ...core.errors import SmertiError
@@ -10,19 +12,28 @@ from ...core.swaps import find_words
 from ...core.tokens import DETERMINERS, WORD
 from ...english.words.lexicon import look_up
 from ...files import Row, read_rows
+from ...jobs.task_kinds import TARGET_COLUMN
+from ...review.entries import LABEL_COLUMN
+from ...tasks.sentiment.by_editor.prompt import NONE, SAME
+from .flips import Flip
 from .lessons import Pair
 
 # The editor reads a passage at a time, so it learns nothing from a longer text.
 MAX_WORDS = 100
-_COLUMNS = "Each row needs text, replaced, and entity or replacement_entity."
+_COLUMNS = "Each row needs text, replaced, and entity or replacement_entity; or else text, rewritten and target."
+_TARGET_COLUMNS = (TARGET_COLUMN, LABEL_COLUMN, "target")
 
 
-def read_pairs(path: Path, encoding: str | None = None) -> tuple[list[list[Pair]], list[str]]:
-    """The pairs of each text, and why each other row was skipped."""
-    texts, skipped = defaultdict[str, list[Pair]](list), []
+def read_pairs(path: Path, encoding: str | None = None) -> tuple[list[list[Any]], list[str]]:
+    """The exchanges or the flips of each text, whichever come first, and why each other row was skipped."""
+    texts, skipped, read = defaultdict[str, list[Pair | Flip]](list), [], None
     for row in read_rows(path, text_fields=["text"], encoding=encoding):
+        read = read or (_pair if row.given("replaced") else _flip if row.given("rewritten") else None)
         try:
-            pair = _pair(row)
+            if row.problem or len(row.text.split()) > MAX_WORDS or not read:
+                long = f"the text has more than {MAX_WORDS} words"
+                raise SmertiError(row.problem or (long if read else "it lacks the new text"))
+            pair = read(row)
             texts[row.text].append(pair)
         except SmertiError as error:
             skipped.append(f"line {row.line}: {error}")
@@ -33,11 +44,22 @@ def read_pairs(path: Path, encoding: str | None = None) -> tuple[list[list[Pair]
 
 def _pair(row: Row) -> Pair:
     entity, replaced = row.given("replacement_entity") or row.given("entity"), row.given("replaced")
-    if row.problem or not isinstance(entity, str) or not isinstance(replaced, str):
-        raise SmertiError(row.problem or "it lacks the entity or the new text")
-    if len(row.text.split()) > MAX_WORDS:
-        raise SmertiError(f"the text has more than {MAX_WORDS} words")
+    if not isinstance(entity, str) or not isinstance(replaced, str):
+        raise SmertiError("it lacks the entity or the new text")
     return make_pair(row.text, entity.strip(), replaced, str(row.given("instead_of") or ""))
+
+
+def _flip(row: Row) -> Flip:
+    """An unchanged text has nothing to flip. If it has a label, it had that already."""
+    target, rewritten = str(next(filter(None, map(row.given, _TARGET_COLUMNS)), "")), row.given("rewritten")
+    if target.strip().lower() not in SENTIMENTS or not isinstance(rewritten, str):
+        raise SmertiError("it lacks the new text, or its target is not positive or negative")
+    flip = Flip(row.text, target.strip().lower(), " ".join(str(row.given("aspect") or "").split()), rewritten)
+    if rewritten != row.text:
+        return flip
+    if row.given("status") == "no_fit":
+        raise SmertiError("its rewrite was declined, and not corrected")
+    return flip._replace(rewritten="", finding=SAME if row.given(LABEL_COLUMN) else NONE)
 
 
 def make_pair(text: str, entity: str, replaced: str, old: str = "") -> Pair:

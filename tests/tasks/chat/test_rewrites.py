@@ -36,6 +36,13 @@ def test_a_clean_answer_is_kept_whole_with_its_rating(given, text, answer):
     assert (result.status, result.text) == ("ok", answer)
 
 
+def test_an_aspect_is_asked_for_and_the_overall_rating_stays(given, server):
+    answer = "Lovely hotel, awful pool. Five stars!"
+    result = given("Lovely hotel, great pool. Five stars!", answer, aspect="the pool")
+    assert result.text == answer
+    assert "only the opinions about the pool negative" in str(server.asked[-1])
+
+
 @pytest.mark.parametrize(
     ("kept", "changed"),
     [

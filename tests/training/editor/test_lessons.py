@@ -87,6 +87,6 @@ def test_rows_that_teach_nothing_are_named(tmp_path):
         "line 3: the new text doesn't bring in the entity",
         "line 4: it lacks the entity or the new text",
     ]
-    path.write_text("text,target,rewritten\nbad,positive,good\n")
+    path.write_text("text,target,new\nbad,positive,good\n")
     with pytest.raises(SmertiError, match="Each row needs text, replaced"):
         read_pairs(path)

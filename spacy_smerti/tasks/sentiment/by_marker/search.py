@@ -116,14 +116,14 @@ class Search:
         return scores.markers.knows_sentiment and any(scores.of(words) > MARKED / 2 for words in negated)
 
 
-def search_sentences(model: MaskAndFill, parts: Sequence[Part], rounds: int = ROUNDS) -> list[list[Edit]]:
+def search_sentences(model: MaskAndFill, parts: Sequence[Part]) -> list[list[Edit]]:
     searches = [Search(Sentence(p.text, p.span, model.markers.toward(p.target, p.source)), p.odds) for p in parts]
     _change_markers(model, searches)
-    for number in range(rounds):
+    for number in range(ROUNDS):
         unfinished = [search for search in searches if not search.is_done]
         if number == 0:
             _find_salient(model, unfinished)
-        _open_more(model, unfinished, is_last=number == rounds - 1)
+        _open_more(model, unfinished, is_last=number == ROUNDS - 1)
         _classify(model, [(search, search.neighbours()) for search in unfinished])
     return [search.sentence.edits(search.best.changes) if search.best.is_flipped else [] for search in searches]
 

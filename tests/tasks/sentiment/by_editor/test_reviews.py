@@ -1,23 +1,12 @@
 """The default rewriter, with the real models."""
 
 import pytest
-import spacy
 
 from spacy_smerti.core.candidates import Candidate, Request
 from spacy_smerti.core.diffing import diff_edits
 from spacy_smerti.core.settings import Settings
 from spacy_smerti.english.grammar.visible_words import read_texts
-from spacy_smerti.tasks.sentiment.by_clause import wordings as proposing
-from spacy_smerti.tasks.sentiment.by_clause.clause_opinions import remarks_of
-from spacy_smerti.tasks.sentiment.by_clause.flips import FlipJudge
-
-
-@pytest.fixture(scope="module")
-def reviews(nlp):
-    """It shares the causal LM of the session's pipeline."""
-    reviews = spacy.load("en_core_web_sm")
-    reviews.add_pipe("attribute_rewriter", config={"min_score": 0})
-    return reviews
+from spacy_smerti.models.editor import Editor
 
 
 def rewrite(reviews, text, target, **settings):
@@ -47,7 +36,7 @@ def test_a_protected_sentence_and_code_are_untouched(reviews, preset):
 
 def test_stars_and_emoticons_flip_with_the_words(reviews):
     result = rewrite(reviews, "★☆☆☆☆ The lobby was dirty:( -5 stars", "positive")
-    assert result.text == "★★★★★ The lobby was clean:) 5 stars"
+    assert result.text in [f"★★★★★ The lobby was {word}:) 5 stars" for word in ("clean", "spotless")]
     assert rewrite(reviews, "It was dirty :( 2/5", "positive", preset="fast").text == "It was clean :) 4/5"
 
 
@@ -77,13 +66,16 @@ def test_a_plain_fact_is_not_denied(reviews, text):
     assert (result.status, result.text) == ("not_turned", text)
 
 
-def test_what_the_writer_leaves_out_stays(reviews, monkeypatch):
-    monkeypatch.setattr(proposing, "other_lines", lambda model, queries: [[" The stew was delicious."]])
-    pipe = reviews.get_pipe("attribute_rewriter")
-    (source,) = read_texts([reviews("Back home the stew was awful.", disable=["attribute_rewriter"])])
-    models = pipe.plan(pipe.settings).models
-    ((flip,),) = proposing.by_writer(remarks_of(Request(source, Settings(), "positive"), models), models)
-    assert flip.reading == "Back home the stew was delicious."
+@pytest.mark.parametrize(
+    "written",
+    [" Ann paid $90 on Friday and the stew was lovely", " Bob paid $9 on Monday and the stew was lovely", " lovely"],
+)
+def test_names_prices_and_dates_stay_whatever_the_editor_writes(reviews, monkeypatch, written):
+    monkeypatch.setattr("spacy_smerti.tasks.sentiment.by_editor.flip_engine.START_COPIED", 2)
+    monkeypatch.setattr(Editor, "write", lambda editor, blanks: [{written: -1.0} for _ in blanks])
+    result = rewrite(reviews, "Then Ann paid $9 on Friday and the stew was awful.", "positive")
+    assert all(fact in result.text for fact in ("Ann", "$9 ", "Friday"))
+    assert result.text.endswith("lovely.") == ("stew" in written)
 
 
 def test_the_score_falls_for_a_leftover_clause_a_rating_and_a_changed_fact(reviews):
@@ -101,8 +93,8 @@ def test_the_score_falls_for_a_leftover_clause_a_rating_and_a_changed_fact(revie
     pipe = reviews.get_pipe("attribute_rewriter")
     (source,) = read_texts([reviews(text, disable=["attribute_rewriter"])])
     candidates = [Candidate(diff_edits(text, new)) for new in (right, *wrong)]
-    request, models = Request(source, Settings(), "positive"), pipe.plan(pipe.settings).models
-    ((best, *others),) = FlipJudge().score([request], [candidates], models)
+    request, plan = Request(source, Settings(), "positive"), pipe.plan(pipe.settings)
+    ((best, *others),) = plan.judge.score([request], [candidates], plan.models)
     assert best > 0.5 and max(others) < 0.1
 
 
@@ -120,6 +112,6 @@ def test_a_text_gives_the_same_result_in_a_batch(reviews):
     config = {"attribute_rewriter": {"target": "positive"}}
     together = [(doc._.rewrite.edits, doc._.rewrite.score) for doc in reviews.pipe(texts, component_cfg=config)]
     pipe = reviews.get_pipe("attribute_rewriter")
-    pipe.plan(pipe.settings).models["judge"].weights.forget()
+    pipe.plan(pipe.settings).models["writer"].weights.forget()
     alone = rewrite(reviews, texts[1], "positive")
     assert alone.edits == together[1][0] and alone.score == pytest.approx(together[1][1], abs=0.002)

@@ -1,1 +1,0 @@
-"""The default rewriter of sentiment, which rewords each clause that has the old opinion."""

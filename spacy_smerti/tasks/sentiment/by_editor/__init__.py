@@ -1,0 +1,1 @@
+"""The default rewriter of sentiment: the editor, with an adapter for reviews."""
