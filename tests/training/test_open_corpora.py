@@ -74,5 +74,6 @@ def test_the_project_lists_each_as_an_optional_asset_with_the_same_checksum():
     listed = {Path(asset["dest"]): asset.get("checksum") for asset in assets if "url" in asset and asset["extra"]}
     assert listed.pop(FOLDER / "data_full.json") is None
     assert listed.pop(FOLDER / "gap-development.tsv") is None
+    assert listed.pop(FOLDER / "train_paired.tsv") is None
     assert listed.pop(LEXICON) == "43a521f055063e001845b9d484a50173"
     assert listed == {FOLDER / corpus.file: corpus.md5 for corpus in OPEN_CORPORA.values()}
